@@ -1,0 +1,1 @@
+//! The power plant, words, scheduler and clock of nuclear_ros.

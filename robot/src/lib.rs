@@ -1,0 +1,1 @@
+//! A Darwin-OP soccer robot, built on `nuclear_ros`.

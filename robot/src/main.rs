@@ -1,0 +1,3 @@
+//! The `darwin` program.
+
+fn main() {}
