@@ -1,1 +1,5 @@
 //! The NUClear robot architecture in Rust, as a ROS 2 node runtime.
+
+#[cfg(feature = "interfaces")]
+#[doc(inline)]
+pub use nuclear_ros_interfaces::{self as interfaces, msg, srv};

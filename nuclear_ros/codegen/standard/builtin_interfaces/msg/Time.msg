@@ -1,0 +1,2 @@
+int32 sec
+uint32 nanosec

@@ -1,0 +1,2 @@
+Pose pose
+float64[36] covariance

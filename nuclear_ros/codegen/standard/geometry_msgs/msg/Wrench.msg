@@ -1,0 +1,2 @@
+Vector3 force
+Vector3 torque

@@ -1,0 +1,1 @@
+JoyFeedback[] array

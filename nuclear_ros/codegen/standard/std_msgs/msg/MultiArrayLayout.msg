@@ -1,0 +1,2 @@
+MultiArrayDimension[] dim
+uint32 data_offset

@@ -1,0 +1,2 @@
+IndividualTypeDescription type_description
+IndividualTypeDescription[] referenced_type_descriptions

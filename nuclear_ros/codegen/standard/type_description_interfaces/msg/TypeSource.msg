@@ -1,0 +1,3 @@
+string type_name
+string encoding
+string raw_file_contents

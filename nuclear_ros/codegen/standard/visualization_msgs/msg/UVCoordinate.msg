@@ -1,0 +1,2 @@
+float32 u
+float32 v

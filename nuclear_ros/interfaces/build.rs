@@ -1,0 +1,6 @@
+//! Generates the standard types.
+
+fn main() -> Result<(), nuclear_ros_codegen::Error> {
+    println!("cargo::rerun-if-changed=build.rs");
+    nuclear_ros_codegen::build_standard_packages()
+}
