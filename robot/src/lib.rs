@@ -1,1 +1,4 @@
 //! A Darwin-OP soccer robot, built on `nuclear_ros`.
+
+pub mod camera;
+pub mod vision;
