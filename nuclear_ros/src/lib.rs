@@ -1,5 +1,8 @@
 //! The NUClear robot architecture in Rust, as a ROS 2 node runtime.
 
+#[cfg(feature = "bridge")]
+#[doc(inline)]
+pub use nuclear_ros_bridge as bridge;
 #[cfg(feature = "interfaces")]
 #[doc(inline)]
 pub use nuclear_ros_interfaces::{self as interfaces, msg, srv};

@@ -1,0 +1,73 @@
+/// Why a bridge could not be set up.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Something after `--ros-args` is unknown, incomplete or malformed.
+    #[error("cannot use the ROS argument `{argument}`: {reason}")]
+    #[non_exhaustive]
+    Argument {
+        /// The flag, and its value if it has one.
+        argument: String,
+        /// What is wrong with it.
+        reason: &'static str,
+    },
+
+    /// A node name, namespace or topic name breaks ROS's naming rules.
+    #[error("`{name}` is not a valid {kind}: {reason}")]
+    #[non_exhaustive]
+    Name {
+        /// The name as it was given.
+        name: String,
+        /// What it was meant to name.
+        kind: &'static str,
+        /// The rule that it breaks.
+        reason: &'static str,
+    },
+
+    /// A queue depth is zero, or above [`Qos::MAX_DEPTH`](crate::Qos::MAX_DEPTH).
+    #[error(
+        "the queue depth of {topic} must be from 1 to {}, found {depth}",
+        crate::Qos::MAX_DEPTH
+    )]
+    #[non_exhaustive]
+    Depth {
+        /// The topic.
+        topic: String,
+        /// The depth that was asked for.
+        depth: usize,
+    },
+
+    /// No transport has this name.
+    #[error("there is no transport `{0}`: choose `ros` or `none`")]
+    UnknownTransport(String),
+
+    /// [`Transport::Ros`](crate::Transport::Ros) was chosen in a build without the `ros` feature.
+    #[error(
+        "this program was built without ROS 2: source a ROS 2 installation and rebuild it with \
+         `colcon build` or `cargo build --features ros`, or choose the transport `none`"
+    )]
+    BuiltWithoutRos,
+
+    /// ROS's library for a message type could not be loaded.
+    #[error(
+        "cannot load the type support of {type_name} ({cause}): install or build its package, \
+         then source the setup.bash of the workspace that holds it"
+    )]
+    #[non_exhaustive]
+    TypeSupport {
+        /// The type, as `package/msg/Name`.
+        type_name: String,
+        /// What the dynamic loader said.
+        cause: String,
+    },
+
+    /// The transport refused an operation.
+    #[error("cannot {action}: {cause}")]
+    #[non_exhaustive]
+    Transport {
+        /// What was being done.
+        action: String,
+        /// What the transport said.
+        cause: String,
+    },
+}

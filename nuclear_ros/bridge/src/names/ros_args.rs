@@ -1,0 +1,234 @@
+//! The `--ros-args` sections of a command line.
+
+use std::ffi::OsString;
+
+use super::NodeName;
+use super::remap::{Remap, Subject};
+use crate::Error;
+
+/// The ROS part of a command line: what `ros2 run` and `ros2 launch` pass after `--ros-args`.
+///
+/// ```
+/// use nuclear_ros_bridge::RosArgs;
+///
+/// let line = ["darwin", "--loop", "--ros-args", "-r", "__ns:=/robot1", "--", "frames"];
+/// let (ros_args, own_args) = RosArgs::split(line)?;
+/// assert_eq!(own_args, ["darwin", "--loop", "frames"]);
+/// # Ok::<(), nuclear_ros_bridge::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RosArgs {
+    remaps: Vec<Remap>,
+    enclave: Option<String>,
+    /// Arguments that ROS defines and the bridge does not act on.
+    ignored: Vec<String>,
+}
+
+impl RosArgs {
+    /// Splits a command line into its ROS arguments and the rest, for the program's own parser.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Argument`] for a ROS argument that is unknown, lacks its value or is malformed.
+    pub fn split(
+        command_line: impl IntoIterator<Item = impl Into<OsString>>,
+    ) -> Result<(Self, Vec<OsString>), Error> {
+        let mut ros_args = Self::default();
+        let mut own_args = Vec::new();
+        let mut in_section = false;
+        let mut words = command_line.into_iter().map(Into::<OsString>::into);
+        while let Some(word) = words.next() {
+            if word == "--ros-args" {
+                in_section = true;
+            } else if in_section && word == "--" {
+                in_section = false;
+            } else if in_section {
+                ros_args.read_flag(&word.to_string_lossy(), &mut words)?;
+            } else if let Ok(remap) = Remap::parse(&word.to_string_lossy()) {
+                // Deprecated, but rcl still takes a bare `from:=to`.
+                ros_args.remaps.push(remap);
+            } else {
+                own_args.push(word);
+            }
+        }
+        Ok((ros_args, own_args))
+    }
+
+    fn read_flag(
+        &mut self,
+        flag: &str,
+        rest: &mut impl Iterator<Item = OsString>,
+    ) -> Result<(), Error> {
+        let refuse = |argument: String, reason| Error::Argument { argument, reason };
+        let mut value = || match rest.next() {
+            Some(value) => Ok(value.to_string_lossy().into_owned()),
+            None => Err(refuse(flag.to_owned(), "a value must follow it")),
+        };
+        match flag {
+            "-r" | "--remap" => {
+                let rule = value()?;
+                let remap =
+                    Remap::parse(&rule).map_err(|why| refuse(format!("{flag} {rule}"), why))?;
+                self.remaps.push(remap);
+            }
+            "-e" | "--enclave" => self.enclave = Some(value()?),
+            "-p" | "--param" | "--params-file" | "--log-level" | "--log-file-name"
+            | "--log-config-file" => self.ignored.push(format!("{flag} {}", value()?)),
+            _ if is_log_switch(flag) => self.ignored.push(flag.to_owned()),
+            _ if flag.contains(":=") => {
+                let advice = "put `-r` before a remapping, or `-p` before a parameter";
+                return Err(refuse(flag.to_owned(), advice));
+            }
+            _ => {
+                let advice = "ROS has no such flag; put the program's own arguments before \
+                              `--ros-args`, or after `--`";
+                return Err(refuse(flag.to_owned(), advice));
+            }
+        }
+        Ok(())
+    }
+
+    /// The name of the node that the program calls `default`.
+    pub(crate) fn node_name(&self, default: &str) -> Result<NodeName, Error> {
+        // A rule for one node sees the old name when it renames, and the new one otherwise.
+        let name = self
+            .replacement(default, |subject| *subject == Subject::NodeName)
+            .unwrap_or(default);
+        let namespace = self.replacement(name, |subject| *subject == Subject::Namespace);
+        NodeName::new(namespace.unwrap_or("/"), name)
+    }
+
+    /// The fully qualified name of the topic that `node` calls `topic`.
+    pub(crate) fn topic_name(&self, node: &NodeName, topic: &str) -> Result<String, Error> {
+        let expanded = node.expand(topic)?;
+        let replacement = self.replacement(node.name(), |subject| {
+            matches!(subject, Subject::Topic(from) if node.expand(from).as_ref() == Ok(&expanded))
+        });
+        replacement.map_or(Ok(expanded), |to| node.expand(to))
+    }
+
+    pub(crate) fn enclave(&self) -> Option<&str> {
+        self.enclave.as_deref()
+    }
+
+    pub(crate) fn ignored(&self) -> &[String] {
+        &self.ignored
+    }
+
+    /// The first rule that matches wins, and its result is not remapped again.
+    fn replacement(&self, node: &str, matches: impl Fn(&Subject) -> bool) -> Option<&str> {
+        self.remaps
+            .iter()
+            .find(|remap| remap.is_for(node) && matches(&remap.subject))
+            .map(|remap| remap.replacement.as_str())
+    }
+}
+
+fn is_log_switch(flag: &str) -> bool {
+    let logs = flag
+        .strip_prefix("--enable-")
+        .or(flag.strip_prefix("--disable-"));
+    matches!(
+        logs,
+        Some("stdout-logs" | "rosout-logs" | "external-lib-logs")
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn split(line: &str) -> Result<(RosArgs, Vec<OsString>), Error> {
+        RosArgs::split(line.split_whitespace())
+    }
+
+    /// What the node `darwin` and its topic `balls` are called under these rules.
+    fn names(rules: &str) -> String {
+        let flags = rules.split_whitespace().flat_map(|rule| ["-r", rule]);
+        let (args, _) = RosArgs::split(["--ros-args"].into_iter().chain(flags)).unwrap();
+        let node = args.node_name("darwin").unwrap();
+        format!("{node} {}", args.topic_name(&node, "balls").unwrap())
+    }
+
+    #[test]
+    fn sections_may_be_empty_repeat_and_close() {
+        let line = "darwin a --ros-args -- b --ros-args --ros-args -r x:=y -- -- c --ros-args";
+        let (args, own) = split(line).unwrap();
+        assert_eq!(own, ["darwin", "a", "b", "--", "c"]);
+        assert_eq!(args.remaps.len(), 1);
+    }
+
+    #[test]
+    fn everything_that_launch_passes_is_accepted() {
+        let (args, own) = split(
+            "darwin --ros-args --log-level debug --disable-rosout-logs -e /secure --ros-args \
+             -r __node:=n -r __ns:=/ns -p k:=v --params-file f.yaml -r a:=b",
+        )
+        .unwrap();
+        assert_eq!(own, ["darwin"]);
+        assert_eq!(args.enclave(), Some("/secure"));
+        let ignored = "--log-level debug, --disable-rosout-logs, -p k:=v, --params-file f.yaml";
+        assert_eq!(args.ignored().join(", "), ignored);
+    }
+
+    #[test]
+    fn rules_rename_the_node_and_its_topics() {
+        for (rules, expected) in [
+            ("", "/darwin /balls"),
+            ("__ns:=/a/b __node:=n", "/a/b/n /a/b/balls"),
+            ("__ns:=/a balls:=~/seen", "/a/darwin /a/darwin/seen"),
+            ("__ns:=/a /a/balls:=/seen", "/a/darwin /seen"),
+            ("__ns:=/a /balls:=/seen", "/a/darwin /a/balls"),
+            ("balls:=first balls:=second first:=third", "/darwin /first"),
+            ("other:balls:=no darwin:balls:=yes", "/darwin /yes"),
+            (
+                "darwin:__name:=n darwin:__ns:=/no n:__ns:=/a",
+                "/a/n /a/balls",
+            ),
+            (
+                "rosservice://balls:=no rostopic://balls:=yes",
+                "/darwin /yes",
+            ),
+        ] {
+            assert_eq!(names(rules), expected, "{rules}");
+        }
+    }
+
+    #[test]
+    fn a_bare_rule_outside_a_section_is_a_remapping() {
+        let (args, own) = split("darwin __ns:=/old --name=a:=b").unwrap();
+        assert_eq!(own, ["darwin", "--name=a:=b"]);
+        assert_eq!(args.node_name("n").unwrap().to_string(), "/old/n");
+    }
+
+    #[test]
+    fn a_mistake_is_named_with_its_cause() {
+        for (argument, cause) in [
+            ("-r", "a value must follow"),
+            ("--params-file", "a value must follow"),
+            ("-r balls", "`from:=to`"),
+            ("-r __ns:=robot1", "must start with `/`"),
+            ("-r __node:=a/b", "only letters"),
+            ("-r __nod:=a", "`__node:=`"),
+            ("-r */a:=b", "wildcards"),
+            ("-r a:=", "must not be empty"),
+            ("a:=b", "put `-r` before"),
+            ("--loop", "before `--ros-args`"),
+        ] {
+            let error = split(&format!("darwin --ros-args {argument}")).unwrap_err();
+            let message = error.to_string();
+            assert!(message.contains(&format!("`{argument}`")), "{message}");
+            assert!(message.contains(cause), "{message}");
+        }
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn the_programs_own_arguments_need_not_be_unicode() {
+        use std::os::unix::ffi::OsStringExt;
+
+        let folder = OsString::from_vec(b"caf\xe9".to_vec());
+        let (_, own) = RosArgs::split([folder.clone()]).unwrap();
+        assert_eq!(own, [folder]);
+    }
+}

@@ -1,0 +1,109 @@
+//! What carries bytes between nodes.
+//!
+//! A transport knows names, type names and QoS, and nothing of Rust types or the power plant.
+//! The traits are private, so they can grow; `conformance` holds what every transport must do.
+
+#[cfg(test)]
+mod conformance;
+mod memory;
+mod none;
+#[cfg(feature = "ros")]
+mod rcl;
+
+use std::str::FromStr;
+
+pub use memory::MemoryBus;
+
+use crate::names::NodeName;
+use crate::{Error, Qos};
+
+/// How a bridge reaches other nodes.
+///
+/// The default is [`Ros`](Self::Ros) in a build with the `ros` feature, and otherwise
+/// [`None`](Self::None). The names `ros` and `none` parse, for a command line.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub enum Transport {
+    /// The sourced ROS 2 installation, through rcl and whichever middleware that uses.
+    #[cfg_attr(feature = "ros", default)]
+    Ros,
+    /// No other nodes: nothing is sent, and nothing arrives.
+    #[cfg_attr(not(feature = "ros"), default)]
+    None,
+    /// Other bridges in this process that have the same bus. For tests.
+    Memory(MemoryBus),
+}
+
+impl Transport {
+    pub(crate) fn open(
+        &self,
+        name: &NodeName,
+        enclave: Option<&str>,
+    ) -> Result<Box<dyn Node>, Error> {
+        tracing::debug!(
+            namespace = name.namespace(),
+            name = name.name(),
+            enclave,
+            "opening the node"
+        );
+        match self {
+            #[cfg(feature = "ros")]
+            Self::Ros => Ok(Box::new(rcl::RclNode::open(name, enclave)?)),
+            #[cfg(not(feature = "ros"))]
+            Self::Ros => Err(Error::BuiltWithoutRos),
+            Self::None => Ok(Box::new(none::Unconnected)),
+            Self::Memory(bus) => Ok(Box::new(bus.join())),
+        }
+    }
+}
+
+impl FromStr for Transport {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        match name {
+            "ros" if cfg!(feature = "ros") => Ok(Self::Ros),
+            "ros" => Err(Error::BuiltWithoutRos),
+            "none" => Ok(Self::None),
+            _ => Err(Error::UnknownTransport(name.to_owned())),
+        }
+    }
+}
+
+/// One end of a topic.
+#[derive(Clone, Debug)]
+pub(crate) struct Topic {
+    /// Fully qualified, and already remapped.
+    pub(crate) name: String,
+    /// As `package/msg/Name`.
+    pub(crate) type_name: &'static str,
+    pub(crate) qos: Qos,
+}
+
+/// Hears `true` when another node starts to subscribe, and `false` when the last one stops.
+pub(crate) type OnDemand = Box<dyn Fn(bool) + Send + Sync>;
+
+/// Hears each payload that another node publishes: CDR with its header, not yet checked.
+pub(crate) type OnPayload = Box<dyn Fn(&[u8]) + Send + Sync>;
+
+/// A node on some transport. It never hears, nor counts as demand for, its own publications.
+///
+/// Callbacks come on any thread. They must be quick, and must not call the transport.
+pub(crate) trait Node: Send + Sync {
+    fn advertise(&self, topic: &Topic, on_demand: OnDemand) -> Result<Box<dyn Publisher>, Error>;
+
+    fn subscribe(
+        &self,
+        topic: &Topic,
+        on_payload: OnPayload,
+    ) -> Result<Box<dyn Subscription>, Error>;
+}
+
+/// Leaves the topic when dropped.
+pub(crate) trait Publisher: Send + Sync {
+    /// Sends CDR with its header.
+    fn publish(&self, payload: &[u8]) -> Result<(), Error>;
+}
+
+/// Leaves the topic when dropped.
+pub(crate) trait Subscription: Send + Sync {}
