@@ -2,3 +2,4 @@
 
 pub mod camera;
 pub mod vision;
+pub mod ros;

@@ -1,0 +1,5 @@
+# The balls found in one camera image, which may be none.
+
+# The header of that image.
+std_msgs/Header header
+Ball[] balls

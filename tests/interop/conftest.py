@@ -1,0 +1,27 @@
+"""These tests need ROS 2, and fail without it. `scripts/test interop` runs them."""
+
+import socket
+
+import pytest
+from workspace import Workspace, copy_checkout, snapshot
+
+
+def pytest_sessionstart():
+    if "lo" not in (names := [name for _, name in socket.if_nameindex()]) or len(names) > 1:
+        pytest.exit("ROS traffic must stay on loopback: run `scripts/test interop`", 2)
+
+
+@pytest.fixture(scope="session")
+def unbuilt():
+    """A workspace with the checkout in src/, and what the checkout held before any build."""
+    workspace = Workspace.fresh("plain")
+    copy_checkout(workspace.checkout)
+    return workspace, snapshot(workspace.checkout)
+
+
+@pytest.fixture(scope="session")
+def installed(unbuilt):
+    """That workspace after a plain `colcon build`."""
+    workspace, _ = unbuilt
+    workspace.colcon("build")
+    return workspace
