@@ -1,5 +1,5 @@
 //! A Darwin-OP soccer robot, built on `nuclear_ros`.
 
 pub mod camera;
-pub mod vision;
 pub mod ros;
+pub mod vision;
