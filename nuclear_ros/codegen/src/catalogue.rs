@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::definition::{Definition, Field, Kind, TypeName};
+use crate::definition::{Definition, Field, Kind, Role, TypeName};
 use crate::error::quoted;
 use crate::layout::{self, Layout};
 use crate::source::Source;
@@ -27,6 +27,7 @@ impl Catalogue {
                 }
             }
         }
+        check_rust_names(&definitions)?;
         let mut resolver = Resolver {
             definitions: &definitions,
             layouts: BTreeMap::new(),
@@ -62,6 +63,27 @@ impl Catalogue {
     pub(crate) fn is_boxed(&self, field: &Field) -> bool {
         Layout::is_boxed(field, field.nested().map(|name| self.layout(name)))
     }
+}
+
+/// The request of `Kick.srv` is `KickRequest` in Rust, and so would be `KickRequest.srv`.
+fn check_rust_names(definitions: &BTreeMap<TypeName, Definition>) -> Result<(), Error> {
+    for Definition {
+        name: part, role, ..
+    } in definitions.values()
+    {
+        let joined = TypeName {
+            name: part.name.replace('_', ""),
+            ..part.clone()
+        };
+        if *role == Role::Message
+            && joined != *part
+            && let Some(service) = definitions.get(&joined)
+        {
+            let cause = format!("{joined} and {part} would have the same name in Rust: rename one");
+            return Err(Error::in_file(&service.file, cause));
+        }
+    }
+    Ok(())
 }
 
 struct Resolver<'a> {

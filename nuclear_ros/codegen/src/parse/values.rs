@@ -5,7 +5,7 @@ use crate::error::quoted;
 
 pub(super) fn parse(text: &str, element: &Element, shape: Shape) -> Result<Value, String> {
     if shape == Shape::Single || matches!(element, Element::Nested(_)) {
-        return single(text, element);
+        return single(text, element, expand_escapes);
     }
     let inside = text
         .strip_prefix('[')
@@ -22,7 +22,7 @@ pub(super) fn parse(text: &str, element: &Element, shape: Shape) -> Result<Value
         }
         _ => items
             .into_iter()
-            .map(|item| single(item, element))
+            .map(|item| single(item, element, str::to_owned))
             .collect::<Result<_, _>>()
             .map(Value::List),
     }
@@ -64,7 +64,8 @@ fn closing_quote(text: &str, quote: char) -> Option<usize> {
         .find(|&at| !text[..at].ends_with('\\'))
 }
 
-fn single(text: &str, element: &Element) -> Result<Value, String> {
+/// `unescape` is applied to a string. ROS expands escapes in one that stands alone, and not in a list.
+fn single(text: &str, element: &Element, unescape: fn(&str) -> String) -> Result<Value, String> {
     match *element {
         Element::Primitive(primitive) => match primitive.class {
             Class::Bool => boolean(text).map(Value::Bool),
@@ -72,7 +73,7 @@ fn single(text: &str, element: &Element) -> Result<Value, String> {
             Class::Float => float(text, primitive).map(Value::Float),
         },
         Element::String { wide, bound } => {
-            let string = unquote(text)?;
+            let string = unescape(&unquote(text)?);
             let length = if wide {
                 string.encode_utf16().count()
             } else {
@@ -174,4 +175,41 @@ fn unquote(text: &str) -> Result<String, String> {
         ));
     }
     Ok(text[1..last].replace(&format!("\\{quote}"), &quote.to_string()))
+}
+
+/// Python's escapes. A backslash that starts none stays.
+fn expand_escapes(text: &str) -> String {
+    let mut expanded = String::new();
+    let mut rest = text;
+    while let Some((before, after)) = rest.split_once('\\') {
+        let (character, length) = escape(after).unwrap_or(('\\', 0));
+        expanded.push_str(before);
+        expanded.push(character);
+        rest = &after[length..];
+    }
+    expanded + rest
+}
+
+/// The character that the text after a backslash stands for, and how many bytes spell it.
+fn escape(text: &str) -> Option<(char, usize)> {
+    let code = |start, end, radix| {
+        let code = u32::from_str_radix(text.get(start..end)?, radix).ok()?;
+        Some((char::from_u32(code)?, end))
+    };
+    let character = match text.chars().next()? {
+        'x' => return code(1, 3, 16),
+        'u' => return code(1, 5, 16),
+        'U' => return code(1, 9, 16),
+        '0'..='7' => return (1..=3).rev().find_map(|end| code(0, end, 8)),
+        'a' => '\x07',
+        'b' => '\x08',
+        'f' => '\x0c',
+        'n' => '\n',
+        'r' => '\r',
+        't' => '\t',
+        'v' => '\x0b',
+        itself @ ('\\' | '"' | '\'') => itself,
+        _ => return None,
+    };
+    Some((character, 1))
 }

@@ -1,0 +1,3 @@
+std_msgs/Header header
+team/Player[<=4] players
+geometry_msgs/Pose[] poses

@@ -1,0 +1,1 @@
+string<=4 data

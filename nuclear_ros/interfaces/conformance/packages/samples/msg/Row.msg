@@ -1,0 +1,3 @@
+uint8 tag
+float64[] values
+string[] labels
