@@ -1,31 +1,17 @@
 //! How much a region looks like a ball.
 //!
-//! Four cues each give a score from 0 to 1: colour, shape, shading and place. Scores rise gradually
+//! Four cues each give a score from 0 to 1: colour, shape, surface and place. Scores rise gradually
 //! and are multiplied, so a strong cue makes up for a doubtful one but not for an absent one.
 //! Brightness is measured against the carpet's, which takes the exposure out.
 
-use std::f32::consts::TAU;
+use glam::Vec2;
 
-use glam::{Vec2, Vec3};
-
+use super::candidate::{Candidate, SPOKES, spokes};
 use super::fit::tolerance;
-use super::region::Region;
-use crate::vision::{Boundary, Circle, ClassifiedImage, Colour};
+use crate::vision::{Circle, Colour};
 
-/// The number of directions in which the rim and the surroundings are sampled.
-const SPOKES: usize = 32;
-
-/// A region and the circle that was fitted to it.
-pub(super) struct Candidate<'a> {
-    pub(super) classified: &'a ClassifiedImage,
-    pub(super) boundary: &'a Boundary,
-    pub(super) region: &'a Region,
-    /// The region's own edge.
-    pub(super) edge: &'a [Vec2],
-    pub(super) outline: Circle,
-    /// How far the region reaches below the field's boundary, in pixels.
-    pub(super) depth: f32,
-}
+/// The least score of a test that a real ball can fail.
+const DOUBTFUL: f32 = 0.15;
 
 impl Candidate<'_> {
     /// The geometric mean of the four cues.
@@ -36,7 +22,8 @@ impl Candidate<'_> {
         }
         let rim = self.rim();
         let shading = self.shading();
-        (colour * self.shape(&rim) * shading * self.place(&rim, shading)).powf(0.25)
+        let surface = shading * self.smoothness();
+        (colour * self.shape(&rim) * surface * self.place(&rim, shading)).powf(0.25)
     }
 
     /// A ball is more strongly coloured than its surroundings, and no darker than the carpet.
@@ -76,13 +63,11 @@ impl Candidate<'_> {
                 colour.is_carpet() && colour.ball_strength() < self.region.level() / 2
             }));
         // Only a ball that is near, and therefore large, is at all likely to be mostly out of view.
-        let nearness = match in_view < SPOKES * 5 / 8 {
-            true => ramp(
-                radius / self.classified.image().size().max_element(),
-                0.01,
-                0.05,
-            ),
-            false => 1.0,
+        let longer_side = self.classified.image().size().max_element();
+        let nearness = if in_view < SPOKES * 5 / 8 {
+            ramp(radius / longer_side, 0.01, 0.05)
+        } else {
+            1.0
         };
         ramp(roundness, 0.1, 0.6)
             * ramp(spilt, 0.2, 0.0)
@@ -92,128 +77,38 @@ impl Candidate<'_> {
     }
 
     /// Halls are lit from above, so a sphere darkens downwards. Shirts, signs and lamps do not.
-    /// A ball seen from above is evenly lit as well, so this cue never rules one out.
+    /// A ball seen from above is evenly lit as well, so this never rules one out.
     fn shading(&self) -> f32 {
-        let radius = self.outline.radius;
-        let step = (0.12 * radius).round().max(1.0);
-        let coloured = |point| {
-            self.colour_at(point)
-                .is_some_and(|c| c.ball_strength() >= self.region.level())
-        };
-        let darkening = self.samples().filter_map(|(x, y)| {
-            let point = Vec2::new(x as f32, y as f32);
-            let (above, below) = (point - step * Vec2::Y, point + step * Vec2::Y);
-            (self.outline.distance_to(point) < -2.0 * step && coloured(above) && coloured(below))
-                .then(|| {
-                    let (above, below) = (self.rgb_at(above).y, self.rgb_at(below).y);
-                    2.0 * (above - below) / (above + below + 1.0)
-                })
-        });
-        let across_the_ball = mean(darkening) * radius / step;
-        ramp(across_the_ball, -0.3, 0.7).max(0.15)
+        let darkening = mean(
+            self.interior()
+                .map(|[_, above, below, ..]| 2.0 * (above - below) / (above + below)),
+        );
+        let across_the_ball = darkening * self.outline.radius / self.grain();
+        ramp(across_the_ball, -0.1, 0.7).max(DOUBTFUL)
+    }
+
+    /// A ball is smooth, where cloth has folds and a crowd has detail.
+    /// Some balls have a fine pattern, so this never rules one out.
+    fn smoothness(&self) -> f32 {
+        let roughness = mean(
+            self.interior()
+                .map(|[middle, around @ ..]| (mean(around.into_iter()) / middle - 1.0).abs()),
+        );
+        ramp(roughness, 0.08, 0.025).max(DOUBTFUL)
     }
 
     /// A ball on the ground has carpet beside it. Above the boundary are spectators and banners,
-    /// so a ball in the air must be whole and well shaded, and is still less likely.
+    /// so a ball in the air must be low, whole and well shaded, and is still less likely.
     fn place(&self, rim: &[Vec2], shading: f32) -> f32 {
         let carpet = share(self.surroundings().map(Colour::is_carpet));
         let on_the_ground = ramp(carpet, -0.15, 0.25);
-        let in_the_air = 0.4 * shading * ramp(rim.len() as f32 / SPOKES as f32, 0.4, 0.8);
+        let whole = ramp(rim.len() as f32 / SPOKES as f32, 0.4, 0.8);
+        let ceiling = self.settings.flight_height * self.classified.image().size().y;
+        let low = ramp(-self.depth, ceiling + 1.0, 0.5 * ceiling);
+        let in_the_air = 0.4 * shading * whole * low;
         let grounded = ramp(self.depth / self.outline.radius, -0.5, 1.0);
         grounded * on_the_ground + (1.0 - grounded) * in_the_air
     }
-
-    /// The directions in which the region's edge lies on the circle.
-    fn rim(&self) -> Vec<Vec2> {
-        let Circle { centre, radius } = self.outline;
-        let spokes_per_radian = SPOKES as f32 / TAU;
-        // On a small circle one pixel of the edge spans several spokes.
-        let reach = 0.6 / radius * spokes_per_radian;
-        let mut on_circle = [false; SPOKES];
-        for &point in self.edge {
-            if self.outline.distance_to(point).abs() <= tolerance(&self.outline) {
-                let spoke = (point - centre).to_angle() * spokes_per_radian + SPOKES as f32 + 0.5;
-                for spoke in [spoke - reach, spoke, spoke + reach] {
-                    on_circle[spoke as usize % SPOKES] = true;
-                }
-            }
-        }
-        let rim = spokes()
-            .zip(on_circle)
-            .filter_map(|(spoke, on)| on.then_some(spoke));
-        rim.filter(|&spoke| self.colour_at(centre + spoke * radius).is_some())
-            .collect()
-    }
-
-    /// How clearly the frame has an edge square to `spoke` where that crosses the circle, from 0 to 1.
-    ///
-    /// This reads the pixels, not their classes: cameras blur colour, which rounds any small patch.
-    fn edge_along(&self, spoke: Vec2) -> f32 {
-        /// An edge that is 20° askew scores a half.
-        const SKEW_WEIGHT: f32 = 8.0;
-        let Circle { centre, radius } = self.outline;
-        let reach = (0.06 * radius).max(1.0);
-        let step = (0.5 * tolerance(&self.outline)).max(1.0);
-        let (across, along) = (-2..=2)
-            .map(|i| {
-                let [dx, dy] = self.gradient(centre + spoke * (radius + i as f32 * step), reach);
-                (
-                    (dx * spoke.x + dy * spoke.y).length_squared(),
-                    (dy * spoke.x - dx * spoke.y).length_squared(),
-                )
-            })
-            .fold(
-                (0.0, 0.0),
-                |best, next| if next.0 > best.0 { next } else { best },
-            );
-        let noise = 0.08 * self.boundary.carpet_brightness();
-        across / (across + SKEW_WEIGHT * along + noise * noise)
-    }
-
-    /// The change of colour to the right and downwards (Sobel), between pixels `reach` away.
-    fn gradient(&self, point: Vec2, reach: f32) -> [Vec3; 2] {
-        [Vec2::X * reach, Vec2::Y * reach].map(|step| {
-            let change = |at: Vec2| self.rgb_at(at + step) - self.rgb_at(at - step);
-            (change(point - step.perp()) + 2.0 * change(point) + change(point + step.perp())) / 4.0
-        })
-    }
-
-    /// The region's pixels, thinned to a few hundred.
-    fn samples(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.region.pixels(1 + self.outline.radius as usize / 10)
-    }
-
-    fn surroundings(&self) -> impl Iterator<Item = Colour> {
-        self.ring(1.3 * self.outline.radius + 2.0)
-    }
-
-    /// The colours at a distance from the centre, as far as they are in the frame.
-    fn ring(&self, radius: f32) -> impl Iterator<Item = Colour> {
-        spokes().filter_map(move |spoke| self.colour_at(self.outline.centre + spoke * radius))
-    }
-
-    fn colour_at(&self, point: Vec2) -> Option<Colour> {
-        let in_frame =
-            point.cmpge(Vec2::ZERO).all() && point.cmplt(self.classified.image().size()).all();
-        in_frame.then(|| self.classified.colour(point.x as usize, point.y as usize))
-    }
-
-    /// The pixel of the frame that is nearest to `point`.
-    fn rgb_at(&self, point: Vec2) -> Vec3 {
-        let image = self.classified.image();
-        let point = point.clamp(Vec2::ZERO, image.size() - 1.0);
-        Vec3::from(
-            image
-                .pixel(point.x as usize, point.y as usize)
-                .map(f32::from),
-        )
-    }
-}
-
-/// Unit vectors, evenly spaced around the circle.
-fn spokes() -> impl Iterator<Item = Vec2> {
-    let turn = Vec2::from_angle(TAU / SPOKES as f32);
-    std::iter::successors(Some(Vec2::X), move |&spoke| Some(turn.rotate(spoke))).take(SPOKES)
 }
 
 /// 0 where `value` is `none`, 1 where it is `full`, a straight line between and level beyond.

@@ -11,7 +11,7 @@ const TRIALS: usize = 48;
 
 /// How far a ball's edge may lie from its circle, in pixels. A wide lens draws balls as ellipses.
 pub(super) fn tolerance(circle: &Circle) -> f32 {
-    0.7 + 0.08 * circle.radius
+    0.7 + 0.06 * circle.radius
 }
 
 /// The circle that most of `outline` lies on and little of it lies outside (RANSAC).

@@ -3,12 +3,14 @@
 //! The classified image is cut at rising strengths of the ball's colour, like a landscape at rising
 //! water levels. Each island gets a circle ([`fit`]) and a confidence ([`evidence`]).
 
+mod candidate;
 mod evidence;
 mod fit;
 mod region;
 
 use glam::Vec2;
 
+use self::candidate::Candidate;
 use self::region::Region;
 use super::{Boundary, Circle, ClassifiedImage, FieldView, Frame};
 
@@ -60,8 +62,8 @@ pub struct BallSettings {
 impl Default for BallSettings {
     fn default() -> Self {
         Self {
-            least_confidence: 0.42,
-            least_confidence_of_others: 0.75,
+            least_confidence: 0.4,
+            least_confidence_of_others: 0.65,
             most_balls: 8,
             largest_radius: 0.3,
             camera_height: 24.0,
@@ -131,9 +133,10 @@ fn examine(
     let outline =
         fit::fit_circle(&edge, largest_radius).filter(|circle| radii.contains(&circle.radius))?;
 
-    let candidate = evidence::Candidate {
+    let candidate = Candidate {
         classified,
         boundary,
+        settings,
         region,
         edge: &edge,
         outline,
