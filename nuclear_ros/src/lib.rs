@@ -3,6 +3,9 @@
 #[cfg(feature = "bridge")]
 #[doc(inline)]
 pub use nuclear_ros_bridge as bridge;
+#[doc(inline)]
+pub use nuclear_ros_core::*;
+pub use nuclear_ros_derive::Message;
 #[cfg(feature = "interfaces")]
 #[doc(inline)]
 pub use nuclear_ros_interfaces::{self as interfaces, msg, srv};

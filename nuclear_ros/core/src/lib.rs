@@ -1,1 +1,35 @@
-//! The power plant, words, scheduler and clock of nuclear_ros.
+//! The power plant, words, scheduler and clock of `nuclear_ros`. Use it through that crate.
+//!
+//! A message travels `route` → `reaction` → `scheduler`: its route offers it to each reaction that
+//! it triggers, the reaction gathers its inputs into a task, and the scheduler runs that task when
+//! its turn comes. `words` holds the vocabulary, built on the hooks in [`extend`]. `plant` puts the
+//! parts together, starts them and stops them.
+
+pub mod extend;
+pub mod graph;
+mod message;
+mod names;
+mod plant;
+mod probe;
+mod reaction;
+mod reactor;
+mod route;
+mod scheduler;
+mod source;
+pub mod statistics;
+mod sync;
+mod time;
+mod words;
+
+pub use message::{Codec, Message};
+pub use plant::{BuildError, Builder, PlantHandle, PowerPlant, Problem, RunError, SteppedPlant};
+pub use probe::Probe;
+pub use reaction::{DropReason, Failure, FailureKind, ReactionHandle};
+pub use reactor::{Binder, Binding, Reactions, Reactor};
+pub use route::Emit;
+pub use source::Source;
+pub use time::{Clock, Time};
+pub use words::*;
+
+/// Any error, as reactions and codecs return it.
+pub type BoxError = Box<dyn std::error::Error + Send + Sync>;

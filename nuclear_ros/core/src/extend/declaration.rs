@@ -1,0 +1,281 @@
+//! A reaction that is being bound, as its words see it.
+
+use super::commit::Draft;
+use super::{History, Outbox, Outcome, Outlet, Precondition, ReactorId, Sender, TriggerSource};
+use crate::graph::{Edge, Node, Relation};
+use crate::reaction::Scope;
+use crate::scheduler::Backlog;
+use crate::{Emit, Group, Inline, Message, PlantHandle, Pool, Priority, ReactionHandle, Source};
+use std::any::Any;
+use std::fmt::Display;
+use std::sync::Arc;
+
+/// A moment in a plant's life that can trigger reactions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stage {
+    /// Before anything else, so that settings are in place for the first message.
+    Setup,
+    /// Next, and before any queued task.
+    Startup,
+    /// After the plant has drained.
+    Shutdown,
+}
+
+/// A reaction that is being bound. Its parameters declare themselves first, then its result, then
+/// the words on the binding line.
+pub struct Declaration(pub(crate) Draft);
+
+/// # Context
+impl Declaration {
+    /// The plant that the reaction is bound in.
+    pub fn plant(&self) -> &PlantHandle {
+        &self.0.plant
+    }
+
+    /// The reactor that the reaction belongs to.
+    pub fn reactor(&self) -> ReactorId {
+        self.0.reactor.id
+    }
+
+    /// The reaction's name, as in `BallDetector::detect`.
+    pub fn name(&self) -> String {
+        format!("{}::{}", self.0.reactor.name, self.0.name)
+    }
+
+    /// The reaction's handle, which works once it is bound.
+    pub fn handle(&self) -> ReactionHandle {
+        ReactionHandle(self.0.link.clone())
+    }
+
+    /// The one `S` of this declaration, for words and inputs that work together.
+    pub fn shared<S: Any + Default>(&mut self) -> &mut S {
+        let shared = &mut self.0.shared;
+        if !shared.iter().any(|value| value.is::<S>()) {
+            shared.push(Box::<S>::default());
+        }
+        let mut values = shared.iter_mut();
+        values
+            .find_map(|value| value.downcast_mut())
+            .expect("it was just added")
+    }
+
+    /// Runs `declare` after all words on the binding line, when it can see what they declared.
+    pub fn finally(&mut self, declare: impl FnOnce(&mut Self) + 'static) {
+        self.0.finally.push_back(Box::new(declare));
+    }
+
+    /// Refuses the binding. The plant then fails to build, with the reaction's name and `cause`.
+    pub fn refuse(&mut self, cause: impl Display) {
+        self.0.refusals.push(cause.to_string());
+    }
+
+    /// Adds an edge to the plant's [graph](crate::graph).
+    pub fn edge(&mut self, relation: Relation, node: Node) {
+        let edge = Edge::new(relation, node, self.0.optional);
+        if !self.0.edges.contains(&edge) {
+            self.0.edges.push(edge);
+        }
+    }
+}
+
+/// # Messages
+impl Declaration {
+    /// Triggers the reaction on each `T`. If anything else triggers it too, the history holds the
+    /// newest `T`.
+    pub fn trigger_on<T: Message>(&mut self) -> History<T> {
+        let route = self.0.plant.routes().of::<T>();
+        self.edge(Relation::Trigger, Node::message::<T>());
+        self.0.require(&route);
+        self.0.subscribe(route.clone());
+        History(route)
+    }
+
+    /// Keeps at least the last `depth` messages of type `T` for the reaction to read.
+    pub fn read<T: Message>(&mut self, depth: usize) -> History<T> {
+        self.edge(Relation::CoMessage, Node::message::<T>());
+        self.retain(depth)
+    }
+
+    /// Like [`read`](Self::read), for a type that is already in the graph as a trigger.
+    pub fn retain<T: Message>(&mut self, depth: usize) -> History<T> {
+        let route = self.0.plant.routes().of::<T>();
+        crate::route::AnyRoute::retain(&*route, depth);
+        self.0.require(&route);
+        History(route)
+    }
+
+    /// Runs `declare`, with whatever it reads marked as optional: the plant builds even if nothing
+    /// emits that.
+    pub fn optionally<R>(&mut self, declare: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = std::mem::replace(&mut self.0.optional, true);
+        let result = declare(self);
+        self.0.optional = outer;
+        result
+    }
+
+    /// Declares that the reaction emits `T` from a hook or as its result.
+    pub fn outlet<T: Message>(&mut self) -> Outlet<T> {
+        let route = self.0.plant.routes().of::<T>();
+        self.edge(Relation::Emit, Node::message::<T>());
+        self.0.emitted.push(route.clone());
+        let reactor = self.reactor();
+        Outlet { route, reactor }
+    }
+
+    /// Declares that the reaction emits `T` from anywhere.
+    pub fn emitter<T: Message>(&mut self) -> Emit<T> {
+        let sender = Sender {
+            reactor: Some(self.reactor()),
+            source: self.0.scope.fixed(),
+        };
+        Emit::new(self.outlet().route, sender)
+    }
+
+    /// Makes the reaction work in `source`.
+    pub fn set_source(&mut self, source: Source) {
+        self.0.scope = Scope::In(source);
+    }
+
+    /// Makes each task work in the source of its trigger.
+    pub fn follow_trigger_source(&mut self) {
+        self.0.scope = Scope::OfTrigger;
+    }
+
+    /// Whether each task works in the source of its trigger.
+    pub fn follows_trigger_source(&self) -> bool {
+        self.0.scope == Scope::OfTrigger
+    }
+}
+
+/// # Triggers
+impl Declaration {
+    /// Declares a trigger that the word fires itself. `node` stands for it in the graph.
+    pub fn trigger_source(&mut self, node: Node) -> TriggerSource {
+        self.edge(Relation::Trigger, node);
+        self.0.other_triggers += 1;
+        self.timer_source()
+    }
+
+    /// A source for timers and for resuming causes, which is no trigger of its own.
+    pub fn timer_source(&self) -> TriggerSource {
+        TriggerSource(self.0.link.clone())
+    }
+
+    /// Triggers the reaction at a stage of the plant's life, or on binding if `Setup` or `Startup`
+    /// is past. Such a reaction runs even while its reactor is switched off.
+    pub fn trigger_at(&mut self, stage: Stage) {
+        self.0.other_triggers += 1;
+        self.0.stages.push(stage);
+    }
+
+    /// Triggers the reaction when `pool`, or else the plant, runs out of work. Its own tasks do not
+    /// count as work.
+    pub fn trigger_when_idle(&mut self, pool: Option<Pool>) {
+        self.0.other_triggers += 1;
+        self.0.idle_watches.push(pool);
+    }
+
+    /// How many message types and other triggers the reaction has so far.
+    pub fn triggers(&self) -> usize {
+        self.0.subscriptions.len() + self.0.other_triggers
+    }
+
+    /// Runs `start` when the plant has run its startup reactions, or on binding if it is running.
+    pub fn on_start(&mut self, start: impl FnOnce() + Send + 'static) {
+        self.0.on_start.push(Box::new(start));
+    }
+
+    /// Runs `unbind` when the reaction is unbound, or its plant is dropped.
+    pub fn on_unbind(&mut self, unbind: impl FnOnce() + Send + 'static) {
+        self.0.hooks.on_unbind.lock().push(Box::new(unbind));
+    }
+
+    /// Binds the reaction disabled.
+    pub fn start_disabled(&mut self) {
+        self.0.enabled = false;
+    }
+}
+
+/// # Tasks
+impl Declaration {
+    /// Adds a condition for making a task.
+    pub fn precondition(&mut self, precondition: impl Precondition) {
+        self.0.hooks.preconditions.push(Box::new(precondition));
+    }
+
+    /// Tells `hook` how each task ended, before its preconditions are released.
+    pub fn on_outcome(&mut self, hook: impl Fn(&Outcome) + Send + Sync + 'static) {
+        self.0.hooks.on_outcome.push(Box::new(hook));
+    }
+
+    /// Calls `hook` once for each task that was made, after its preconditions are released, even if
+    /// it panicked or never ran. It may fire and emit into the outbox, and must not block.
+    pub fn on_end(&mut self, hook: impl Fn(&Outcome, &mut Outbox) + Send + Sync + 'static) {
+        self.0.hooks.on_end.push(Box::new(hook));
+    }
+
+    /// Lets at most `tasks` wait for each source. A newcomer displaces the oldest.
+    pub fn keep_newest(&mut self, tasks: usize) {
+        if tasks == 0 {
+            self.refuse("it must keep at least one task");
+        }
+        self.0.backlog = Some(Backlog::DropOldest(tasks));
+    }
+
+    /// Keeps the reaction's tasks from overlapping, so that their outputs stay in order.
+    pub fn run_one_at_a_time(&mut self) {
+        self.0.one_at_a_time = true;
+    }
+
+    /// Gives the reaction a priority. Of several, the highest counts.
+    pub fn raise_priority(&mut self, priority: Priority) {
+        self.0.priority = self.0.priority.max(Some(priority));
+    }
+
+    /// The priority so far.
+    pub fn priority(&self) -> Priority {
+        self.0.priority.unwrap_or_default()
+    }
+
+    /// Runs the reaction in `pool`. Two different pools are refused.
+    pub fn set_pool(&mut self, pool: Pool) {
+        match self.0.pool.replace(pool.clone()) {
+            Some(other) if other != pool => {
+                let (first, second) = (other.name, pool.name);
+                self.refuse(format_args!("it has two pools, {first} and {second}"));
+            }
+            _ => {}
+        }
+    }
+
+    /// The pool that a word has chosen so far.
+    pub fn pool(&self) -> Option<&Pool> {
+        self.0.pool.as_ref()
+    }
+
+    /// Makes the reaction's tasks take a place in `group`.
+    pub fn join(&mut self, group: Group) {
+        if !self.0.groups.contains(&group) {
+            self.0.groups.push(group);
+        }
+    }
+
+    /// Forces or forbids running on the emitter's thread. Both together are refused.
+    pub fn set_inline(&mut self, inline: Inline) {
+        if self
+            .0
+            .inline
+            .replace(inline)
+            .is_some_and(|other| other != inline)
+        {
+            self.refuse("it cannot be both always and never inline");
+        }
+    }
+
+    /// Attaches a value that code called from the reaction's tasks can ask for, through
+    /// [`CurrentTask`](crate::CurrentTask).
+    pub fn attach(&mut self, value: impl Any + Send + Sync) {
+        self.0.attachments.push(Arc::new(value));
+    }
+}

@@ -1,0 +1,33 @@
+//! The hooks that words are made of. The built-in words use these and nothing else.
+//!
+//! | To add | Implement or call |
+//! |---|---|
+//! | a parameter | [`Input`] |
+//! | a return type | [`Output`] |
+//! | a word on the binding line | [`Binding::declare`](crate::Binding::declare), from an extension trait |
+//! | a condition for running | [`Precondition`] |
+//! | a reason to run | [`Declaration::trigger_source`] |
+//! | something after each task | [`Declaration::on_end`] |
+
+mod cause;
+mod commit;
+mod declaration;
+mod history;
+mod hooks;
+mod input;
+mod outbox;
+mod output;
+mod trigger_source;
+
+pub use crate::reaction::{Callback, Inputs};
+pub(crate) use cause::Sender;
+pub use cause::{Cause, ReactorId};
+pub(crate) use commit::{Committed, Draft};
+pub use declaration::{Declaration, Stage};
+pub use history::History;
+pub(crate) use hooks::Hooks;
+pub use hooks::{Outcome, Precondition, Verdict};
+pub use input::Input;
+pub use outbox::Outbox;
+pub use output::{Outlet, Output};
+pub use trigger_source::TriggerSource;

@@ -1,0 +1,77 @@
+//! Triggers one chosen reaction.
+
+use super::{Cause, Outbox};
+use crate::reaction::{Link, Reaction};
+use crate::scheduler::Timer;
+use crate::{DropReason, Time};
+
+/// Triggers one reaction, from any thread. Get it from
+/// [`Declaration::trigger_source`](super::Declaration::trigger_source), and use it once the reaction
+/// has [started](super::Declaration::on_start).
+///
+/// The methods that fire return whether a task was made. Just those tasks reach
+/// [`on_end`](super::Declaration::on_end).
+#[derive(Clone)]
+pub struct TriggerSource(pub(super) Link);
+
+impl TriggerSource {
+    /// Triggers the reaction.
+    pub fn fire(&self) -> bool {
+        self.fire_with(())
+    }
+
+    /// Triggers the reaction with data for an [`Input`](super::Input) to take from the [`Cause`].
+    pub fn fire_with(&self, data: impl Send + 'static) -> bool {
+        self.0.get().is_some_and(|reaction| {
+            let mut outbox = Outbox::new();
+            let made = reaction.offer(Cause::new(data), &mut outbox);
+            reaction.plant.scheduler.submit(&mut outbox);
+            made
+        })
+    }
+
+    /// Like [`fire_with`](Self::fire_with), for a hook that has an outbox: the task can then be
+    /// handed over with no wake-up.
+    pub fn fire_into(&self, data: impl Send + 'static, outbox: &mut Outbox) -> bool {
+        self.resume(Cause::new(data), outbox)
+    }
+
+    /// Offers a [detached](Cause::detach) cause again.
+    pub fn resume(&self, cause: Cause, outbox: &mut Outbox) -> bool {
+        self.0
+            .get()
+            .is_some_and(|reaction| reaction.offer(cause, outbox))
+    }
+
+    /// Calls `action` when the clock's [timer time](crate::Clock::timer_time) reaches `due`, and
+    /// again at each time that it returns. It is told when it was due, and must not block.
+    ///
+    /// The timer ends when the reaction is unbound or the plant drains.
+    pub fn schedule(
+        &self,
+        due: Time,
+        action: impl FnMut(Time, &mut Outbox) -> Option<Time> + Send + 'static,
+    ) {
+        if let Some(reaction) = self.0.get() {
+            let timer = Timer::of_reaction(reaction.clone(), due, Box::new(action));
+            reaction.plant.scheduler.add_timer(timer);
+        }
+    }
+
+    /// Whether any of the reaction's tasks is waiting in the queue.
+    pub fn is_waiting(&self) -> bool {
+        let reaction = self.0.get();
+        reaction.is_some_and(|reaction| reaction.plant.scheduler.is_queued(&reaction))
+    }
+
+    /// Counts triggers that the word dropped without firing.
+    pub fn count_drops(&self, reason: DropReason, count: u64) {
+        if let Some(reaction) = self.0.get() {
+            reaction.count_drops(reason, count);
+        }
+    }
+
+    pub(crate) fn fires(&self, reaction: &Reaction) -> bool {
+        self.0.leads_to(reaction)
+    }
+}

@@ -1,0 +1,76 @@
+//! Reaches a plant from a reaction or from another thread.
+
+use super::Plant;
+use crate::extend::{Cause, Declaration, Input};
+use crate::graph::Graph;
+use crate::route::Routes;
+use crate::statistics::ReactionStatistics;
+use crate::{Clock, DropReason, StopSignal};
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+/// Stops a plant, reads its clock and looks inside it. A reaction can take one as a parameter.
+///
+/// A handle that outlives its plant does nothing.
+#[derive(Clone)]
+pub struct PlantHandle(pub(crate) Arc<Plant>);
+
+impl PlantHandle {
+    /// Starts the [shutdown](crate::Stopping), and returns at once. Further calls change nothing.
+    pub fn shutdown(&self) {
+        self.0.request_stop();
+    }
+
+    /// The signal that is raised when `Always` loops and threads of your own are to end.
+    pub fn stop_signal(&self) -> &StopSignal {
+        &self.0.lifecycle.stop_signal
+    }
+
+    /// The plant's clock.
+    pub fn clock(&self) -> &Clock {
+        &self.0.clock
+    }
+
+    /// The reactors and reactions that are bound now, and what connects them.
+    pub fn graph(&self) -> Graph {
+        self.0.registry.graph()
+    }
+
+    /// The figures of each reaction that is bound now, in binding order.
+    pub fn statistics(&self) -> Vec<ReactionStatistics> {
+        let reactions = self.0.registry.reactions();
+        reactions
+            .iter()
+            .map(|reaction| ReactionStatistics::of(reaction))
+            .collect()
+    }
+
+    /// The plant's one `S`, made on first use and dropped after its reactors. It is how the uses of
+    /// a word share a thread or a table.
+    pub fn service<S: Any + Send + Sync + Default>(&self) -> Arc<S> {
+        self.0.registry.service()
+    }
+
+    pub(crate) fn routes(&self) -> &Routes {
+        &self.0.routes
+    }
+}
+
+impl Input for PlantHandle {
+    type State = Self;
+
+    fn bind(declaration: &mut Declaration) -> Self {
+        declaration.plant().clone()
+    }
+
+    fn fetch(plant: &Self, _: &mut Cause) -> Result<Self, DropReason> {
+        Ok(plant.clone())
+    }
+}
+
+impl fmt::Debug for PlantHandle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PlantHandle").finish_non_exhaustive()
+    }
+}

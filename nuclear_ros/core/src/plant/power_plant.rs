@@ -1,0 +1,81 @@
+//! A built plant.
+
+use super::signals::Signals;
+use super::{Builder, PlantHandle, RunError, SteppedPlant, threaded};
+
+/// Holds reactors, routes their messages and runs their reactions.
+///
+/// ```
+/// use nuclear_ros::{Message, PlantHandle, PowerPlant, Reactions, Reactor, Trigger};
+///
+/// #[derive(Message)]
+/// struct Greeting(&'static str);
+///
+/// struct Greeter;
+///
+/// impl Reactor for Greeter {
+///     fn install(&mut self, reactions: &mut Reactions<Self>) {
+///         reactions.on(Self::greet).startup();
+///         reactions.on(Self::listen);
+///     }
+/// }
+///
+/// impl Greeter {
+///     fn greet(&self) -> Greeting {
+///         Greeting("hello")
+///     }
+///
+///     fn listen(&self, greeting: Trigger<Greeting>, plant: PlantHandle) {
+///         println!("{}", greeting.0);
+///         plant.shutdown();
+///     }
+/// }
+///
+/// PowerPlant::builder().install(Greeter).run()?;
+/// # Ok::<(), nuclear_ros::RunError>(())
+/// ```
+#[derive(Debug)]
+pub struct PowerPlant {
+    handle: PlantHandle,
+}
+
+impl PowerPlant {
+    /// Starts describing a plant.
+    pub fn builder() -> Builder {
+        Builder::new()
+    }
+
+    pub(super) fn new(handle: PlantHandle) -> Self {
+        Self { handle }
+    }
+
+    /// The handle, to stop the plant from another thread or to look at its graph.
+    pub fn handle(&self) -> &PlantHandle {
+        &self.handle
+    }
+
+    /// Runs the plant until it has shut down, then drops its reactors.
+    ///
+    /// On a virtual clock this thread runs all tasks, as fast as it can.
+    pub fn run(self) -> Result<(), RunError> {
+        let plant = &self.handle.0;
+        let signals = plant
+            .settings
+            .handle_signals
+            .then(|| Signals::stop(&self.handle));
+        // Kept until the reactors are dropped, so that a late signal cannot cut that short.
+        let _signals = signals.transpose()?;
+        if plant.clock.is_virtual() {
+            return SteppedPlant::start(self).run();
+        }
+        let result = threaded::run(plant);
+        drop(self);
+        result
+    }
+}
+
+impl Drop for PowerPlant {
+    fn drop(&mut self) {
+        self.handle.0.dismantle();
+    }
+}

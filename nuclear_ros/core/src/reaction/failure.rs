@@ -1,0 +1,130 @@
+//! Contains panics and errors, and reports them.
+
+use super::Reaction;
+use crate::extend::{Outbox, Outcome, Sender};
+use crate::sync::Mutex;
+use crate::{Message, RunError};
+use std::any::Any;
+use std::error::Error;
+use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+/// Emitted when a reaction panics or returns an `Err`.
+///
+/// The failure is also logged and counted, and the plant runs on, unless it was built with
+/// [`stop_on_failure`](crate::Builder::stop_on_failure). The reaction stays bound, and its reactor
+/// keeps whatever state the panic left it in. A reaction that this message triggers causes no
+/// further one when it fails itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Failure {
+    /// The reaction, as in `BallDetector::detect`.
+    pub reaction: String,
+    /// Whether it panicked or returned an error.
+    pub kind: FailureKind,
+    /// The panic's message, or the error followed by its sources.
+    pub cause: String,
+}
+
+/// How a reaction failed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FailureKind {
+    /// It panicked.
+    Panic,
+    /// It returned an `Err`.
+    Error,
+}
+
+impl Message for Failure {}
+
+impl Error for Failure {}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let verb = match self.kind {
+            FailureKind::Panic => "panicked",
+            FailureKind::Error => "failed",
+        };
+        write!(f, "{} {verb}: {}", self.reaction, self.cause)
+    }
+}
+
+/// A reaction's failures so far, and the cause of the latest.
+#[derive(Default)]
+pub(crate) struct Failures(Mutex<(u64, String)>);
+
+impl Failures {
+    pub(crate) fn count(&self) -> u64 {
+        self.0.lock().0
+    }
+}
+
+impl Reaction {
+    #[cold]
+    pub(super) fn fail_with(&self, error: &(dyn Error + 'static), outbox: &mut Outbox) -> Outcome {
+        let chain = std::iter::successors(Some(error), |&error| error.source());
+        let cause = catch(|| {
+            chain
+                .map(ToString::to_string)
+                .collect::<Vec<_>>()
+                .join(": ")
+        });
+        self.fail(
+            FailureKind::Error,
+            cause.unwrap_or_else(|panic| panic),
+            outbox,
+        )
+    }
+
+    #[cold]
+    pub(super) fn fail(&self, kind: FailureKind, cause: String, outbox: &mut Outbox) -> Outcome {
+        let (count, is_new) = {
+            let (count, latest) = &mut *self.failures.0.lock();
+            *count += 1;
+            (*count, std::mem::replace(latest, cause.clone()) != cause)
+        };
+        let failure = Arc::new(Failure {
+            reaction: self.name.to_string(),
+            kind,
+            cause,
+        });
+        // A reaction can fail a thousand times a second, so repeats are logged ever more rarely.
+        if is_new || count == 1 {
+            tracing::error!("{failure}");
+        } else if count.is_power_of_two() {
+            tracing::error!("{failure} ({count} failures so far)");
+        }
+
+        let route = self.plant.routes.of::<Failure>();
+        let mut subscriptions = self.subscriptions.iter();
+        if !subscriptions.any(|own| std::ptr::addr_eq(Arc::as_ptr(own), Arc::as_ptr(&route))) {
+            route.deliver(failure.clone(), Sender::OUTSIDE, outbox);
+        }
+        if self.plant.settings.stop_on_failure {
+            self.plant.abort(RunError::Failed((*failure).clone()));
+        }
+        Outcome::Failed(failure)
+    }
+}
+
+/// Runs the user's code, and returns the message of a panic in it.
+#[inline]
+pub(super) fn catch<T>(code: impl FnOnce() -> T) -> Result<T, String> {
+    catch_unwind(AssertUnwindSafe(code)).map_err(panic_message)
+}
+
+/// Runs user's code that belongs to no task, and logs a panic in it.
+pub(crate) fn contain<T>(what: &str, code: impl FnOnce() -> T) -> Option<T> {
+    catch(code)
+        .inspect_err(|panic| tracing::error!("{what} panicked: {panic}"))
+        .ok()
+}
+
+#[cold]
+fn panic_message(payload: Box<dyn Any + Send>) -> String {
+    let text = payload.downcast_ref::<&str>().copied();
+    let text = text.or(payload.downcast_ref::<String>().map(String::as_str));
+    text.unwrap_or("no message").to_owned()
+}

@@ -1,0 +1,174 @@
+//! A bound reaction: turns causes into tasks, runs them, and accounts for those that do not run.
+
+mod call;
+mod callback;
+mod drops;
+mod failure;
+mod handle;
+mod parcel;
+
+pub(crate) use call::Call;
+pub(crate) use callback::{Body, Bound};
+pub use callback::{Callback, Inputs};
+pub use drops::DropReason;
+pub(crate) use drops::Drops;
+pub use failure::{Failure, FailureKind};
+pub(crate) use failure::{Failures, contain};
+pub(crate) use handle::Link;
+pub use handle::ReactionHandle;
+pub(crate) use parcel::Parcel;
+
+use crate::Source;
+use crate::extend::{Cause, Hooks, Outbox, Precondition, Stage, Verdict};
+use crate::graph::Edge;
+use crate::plant::Plant;
+use crate::reactor::Instance;
+use crate::route::AnyRoute;
+use crate::scheduler::{Placement, Task};
+use crate::sync::atomic::{AtomicU8, Ordering};
+use std::any::Any;
+use std::sync::Arc;
+
+pub(crate) struct Reaction {
+    /// Rises in binding order.
+    pub(crate) id: u64,
+    /// As in `BallDetector::detect`.
+    pub(crate) name: Arc<str>,
+    pub(crate) reactor: Arc<Instance>,
+    pub(crate) plant: Arc<Plant>,
+    pub(crate) placement: Placement,
+    pub(crate) scope: Scope,
+    pub(crate) body: Box<dyn Body>,
+    pub(crate) hooks: Hooks,
+    pub(crate) subscriptions: Vec<Arc<dyn AnyRoute>>,
+    pub(crate) stages: Vec<Stage>,
+    pub(crate) edges: Vec<Edge>,
+    pub(crate) attachments: Vec<Arc<dyn Any + Send + Sync>>,
+    /// The `Switch`es that are off.
+    pub(crate) off: AtomicU8,
+    /// Whether it goes off with its reactor.
+    pub(crate) follows_reactor: bool,
+    pub(crate) drops: Drops,
+    pub(crate) failures: Failures,
+}
+
+/// The source that a reaction's tasks work in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    In(Source),
+    OfTrigger,
+}
+
+/// A reaction makes tasks only while all of these are on.
+#[derive(Clone, Copy)]
+pub(crate) enum Switch {
+    Enabled = 1,
+    ReactorEnabled = 2,
+    Bound = 4,
+}
+
+impl Reaction {
+    /// Puts a task in `outbox`, or counts why not. Returns whether it made one.
+    #[inline]
+    pub(crate) fn offer(self: &Arc<Self>, mut cause: Cause, outbox: &mut Outbox) -> bool {
+        match self.scope {
+            Scope::In(source) if source.hears(cause.origin()) => cause.source = source,
+            Scope::In(_) => return false,
+            Scope::OfTrigger => cause.source = cause.origin(),
+        }
+        if !self.plant.lifecycle.accepts_tasks(&self.plant.scheduler) {
+            self.count_drops(DropReason::ShuttingDown, 1);
+            return false;
+        }
+        self.create_task(cause, outbox)
+    }
+
+    /// Offers a stage of the plant's life, which no shutdown refuses.
+    pub(crate) fn offer_stage(self: &Arc<Self>, stage: Stage, outbox: &mut Outbox) -> bool {
+        let mut cause = Cause::new(stage);
+        cause.source = self.scope.fixed();
+        self.create_task(cause, outbox)
+    }
+
+    #[inline]
+    fn create_task(self: &Arc<Self>, mut cause: Cause, outbox: &mut Outbox) -> bool {
+        if self.off.load(Ordering::Relaxed) != 0 {
+            self.count_drops(DropReason::Disabled, 1);
+            return false;
+        }
+        // Words' code runs here, on the emitter's thread. A panic in it must reach neither the
+        // emitter nor the other subscribers.
+        let mut admitted = 0;
+        let gathered = failure::catch(|| {
+            for precondition in &self.hooks.preconditions {
+                match precondition.admit(&mut cause) {
+                    Verdict::Admit => admitted += 1,
+                    Verdict::Drop(reason) => return Err(Some(reason)),
+                    Verdict::Ignore => return Err(None),
+                }
+            }
+            self.body.gather(&mut cause).map_err(Some)
+        });
+        match gathered {
+            Ok(Ok(inputs)) => {
+                let call = Call::new(self.clone(), cause.source);
+                outbox.tasks.push(Task { call, inputs });
+                return true;
+            }
+            Ok(Err(Some(reason))) => self.count_drops(reason, 1),
+            Ok(Err(None)) => {}
+            Err(panic) => {
+                self.count_drops(DropReason::Panicked, 1);
+                self.fail(FailureKind::Panic, panic, outbox);
+            }
+        }
+        release(&self.hooks.preconditions[..admitted], cause.source);
+        false
+    }
+
+    /// Returns whether that changed it.
+    pub(crate) fn set(&self, switch: Switch, on: bool) -> bool {
+        let bit = switch as u8;
+        let before = match on {
+            true => self.off.fetch_and(!bit, Ordering::Relaxed),
+            false => self.off.fetch_or(bit, Ordering::Relaxed),
+        };
+        (before & bit == 0) != on
+    }
+
+    pub(crate) fn is_on(&self, switch: Switch) -> bool {
+        self.off.load(Ordering::Relaxed) & switch as u8 == 0
+    }
+
+    pub(crate) fn is_bound(&self) -> bool {
+        self.is_on(Switch::Bound)
+    }
+
+    pub(crate) fn unbind(&self) {
+        if !self.set(Switch::Bound, false) {
+            return;
+        }
+        for route in &self.subscriptions {
+            route.unsubscribe(self);
+        }
+        self.plant.scheduler.forget(self);
+        self.plant.registry.remove(self);
+        self.hooks.unbind();
+    }
+}
+
+impl Scope {
+    /// The source of its tasks, where that does not depend on the trigger.
+    pub(crate) fn fixed(self) -> Source {
+        match self {
+            Self::In(source) => source,
+            Self::OfTrigger => Source::NONE,
+        }
+    }
+}
+
+fn release(preconditions: &[Box<dyn Precondition>], source: Source) {
+    for precondition in preconditions.iter().rev() {
+        contain("a precondition", || precondition.release(source));
+    }
+}

@@ -1,0 +1,95 @@
+//! All the routes of a plant, and what was emitted into them before it started.
+
+use super::{AnyRoute, Route};
+use crate::Message;
+use crate::plant::Plant;
+use crate::scheduler::DEFAULT_QUEUE_LIMIT;
+use crate::sync::Mutex;
+use std::any::{Any, TypeId};
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+/// Consulted at binding, never by an emit.
+#[derive(Default)]
+pub(crate) struct Routes {
+    by_type: Mutex<HashMap<TypeId, Arc<dyn AnyRoute>>>,
+    dock: Arc<Dock>,
+}
+
+impl Routes {
+    pub(crate) fn of<T: Message>(&self) -> Arc<Route<T>> {
+        let mut by_type = self.by_type.lock();
+        let route = by_type
+            .entry(TypeId::of::<T>())
+            .or_insert_with(|| Arc::new(Route::<T>::new(self.dock.clone())));
+        let route: Arc<dyn Any + Send + Sync> = route.clone();
+        route.downcast().expect("routes are filed by their type")
+    }
+
+    /// Delivers what was emitted so far, in order, and lets later emits through.
+    pub(crate) fn open(&self, plant: &Arc<Plant>) {
+        loop {
+            let mut held = self.dock.held.lock();
+            if held.emits.is_empty() {
+                if held.refused > 0 {
+                    tracing::warn!(
+                        "{} messages were dropped: at most {DEFAULT_QUEUE_LIMIT} can be emitted \
+                         before the plant starts",
+                        held.refused
+                    );
+                }
+                self.dock.plant.get_or_init(|| plant.clone());
+                return;
+            }
+            let emits = std::mem::take(&mut held.emits);
+            drop(held);
+            for emit in emits {
+                emit(plant);
+            }
+        }
+    }
+
+    /// Lets go of everything, which breaks the cycles between routes, reactions and the plant.
+    pub(crate) fn close(&self) {
+        let held = std::mem::take(&mut *self.dock.held.lock());
+        drop(held);
+        let routes = std::mem::take(&mut *self.by_type.lock());
+        routes.values().for_each(|route| route.close());
+    }
+}
+
+type HeldEmit = Box<dyn FnOnce(&Plant) + Send>;
+
+/// Connects emitters, which may be made before the plant is, to the started plant.
+#[derive(Default)]
+pub(super) struct Dock {
+    plant: OnceLock<Arc<Plant>>,
+    held: Mutex<Held>,
+}
+
+#[derive(Default)]
+struct Held {
+    emits: Vec<HeldEmit>,
+    refused: u64,
+}
+
+impl Dock {
+    #[inline]
+    pub(super) fn started_plant(&self) -> Option<&Plant> {
+        self.plant.get().map(Arc::as_ref)
+    }
+
+    /// Runs `emit` when the plant starts, or now if it has.
+    #[cold]
+    pub(super) fn hold(&self, emit: HeldEmit) {
+        let mut held = self.held.lock();
+        if let Some(plant) = self.started_plant() {
+            drop(held);
+            emit(plant);
+        } else if held.emits.len() < DEFAULT_QUEUE_LIMIT {
+            held.emits.push(emit);
+        } else {
+            held.refused += 1;
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The readers-writer lock around a reactor. It never blocks: a task that cannot enter is queued.
+//!
+//! This is the crate's only `unsafe`. An `RwLock` behind the scheduler's own book-keeping would be
+//! safe, but would lock every reactor twice for each task.
+
+#![allow(unsafe_code)]
+
+use crate::sync::atomic::{AtomicU32, Ordering};
+use std::cell::UnsafeCell;
+use std::sync::Arc;
+
+/// Set while any task for this reactor is queued, so that none can be overtaken.
+const QUEUED: u32 = 1 << 31;
+
+/// Readers take one unit of this, and a writer takes all of it.
+pub(super) const CAPACITY: u32 = 1 << 30;
+
+/// How a reaction takes `self`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// `&self`
+    Shared,
+    /// `&mut self`
+    Exclusive,
+}
+
+impl Access {
+    #[inline]
+    pub(super) fn weight(self) -> u32 {
+        match self {
+            Self::Shared => 1,
+            Self::Exclusive => CAPACITY,
+        }
+    }
+}
+
+/// The state is the sum of the weights of all permits, which never exceeds `CAPACITY`, plus `QUEUED`.
+#[derive(Debug, Default)]
+pub(crate) struct Gate(AtomicU32);
+
+/// Proof of having entered a gate. The holder keeps the gate alive, and gives this back to it.
+#[derive(Debug)]
+#[must_use]
+pub struct Permit {
+    gate: usize,
+    access: Access,
+}
+
+impl Gate {
+    /// Enters if there is room and no task is queued.
+    #[inline]
+    pub(crate) fn try_enter(&self, access: Access) -> Option<Permit> {
+        self.enter(access, u32::MAX)
+    }
+
+    /// Enters if there is room, for the queue, which has already decided whose turn it is.
+    pub(super) fn try_enter_first(&self, access: Access) -> Option<Permit> {
+        self.enter(access, !QUEUED)
+    }
+
+    #[inline]
+    fn enter(&self, access: Access, counted: u32) -> Option<Permit> {
+        let weight = access.weight();
+        let enter = |state| (state & counted <= CAPACITY - weight).then(|| state + weight);
+        self.0
+            .fetch_update(Ordering::Acquire, Ordering::Relaxed, enter)
+            .ok()?;
+        let gate = self.address();
+        Some(Permit { gate, access })
+    }
+
+    /// Turns this gate's permit into one for the next task, if that has room and none is queued.
+    #[inline]
+    pub(super) fn try_stay(&self, permit: &mut Permit, access: Access) -> bool {
+        assert_eq!(permit.gate, self.address());
+        if permit.access == access {
+            return self.0.load(Ordering::Relaxed) & QUEUED == 0;
+        }
+        let (old, new) = (permit.access.weight(), access.weight());
+        let alone = self
+            .0
+            .compare_exchange(old, new, Ordering::AcqRel, Ordering::Relaxed);
+        if alone.is_ok() {
+            permit.access = access;
+        }
+        alone.is_ok()
+    }
+
+    /// Returns whether tasks are queued, in which case the caller must see that they get their turn.
+    #[inline]
+    pub(crate) fn leave(&self, permit: Permit) -> bool {
+        assert_eq!(permit.gate, self.address());
+        self.0.fetch_sub(permit.access.weight(), Ordering::Release) & QUEUED != 0
+    }
+
+    pub(super) fn set_queued(&self, queued: bool) {
+        if queued {
+            self.0.fetch_or(QUEUED, Ordering::Relaxed);
+        } else {
+            self.0.fetch_and(!QUEUED, Ordering::Relaxed);
+        }
+    }
+
+    /// The weight of the running tasks.
+    pub(crate) fn held(&self) -> u32 {
+        self.0.load(Ordering::Relaxed) & !QUEUED
+    }
+
+    #[inline]
+    fn address(&self) -> usize {
+        std::ptr::from_ref(self).addr()
+    }
+}
+
+/// A reactor that only its gate's permits can reach.
+pub struct Guarded<R> {
+    gate: Arc<Gate>,
+    reactor: UnsafeCell<R>,
+}
+
+// SAFETY: `exclusive` hands the reactor to one thread at a time, which `Send` allows. `shared`, the
+// only way for two threads to hold it at once, asks for `Sync` itself.
+unsafe impl<R: Send> Sync for Guarded<R> {}
+
+impl<R> Guarded<R> {
+    pub(crate) fn new(gate: Arc<Gate>, reactor: R) -> Self {
+        let reactor = UnsafeCell::new(reactor);
+        Self { gate, reactor }
+    }
+
+    #[inline]
+    pub(crate) fn shared<'a>(&'a self, permit: &'a Permit) -> &'a R
+    where
+        R: Sync,
+    {
+        assert_eq!(permit.gate, self.gate.address());
+        // SAFETY: while this permit is out, the gate has no room for an exclusive one. If it is
+        // exclusive itself, the borrow keeps it from being passed to `exclusive` meanwhile.
+        unsafe { &*self.reactor.get() }
+    }
+
+    #[inline]
+    pub(crate) fn exclusive<'a>(&'a self, permit: &'a mut Permit) -> &'a mut R {
+        assert!(permit.gate == self.gate.address() && permit.access == Access::Exclusive);
+        // SAFETY: an exclusive permit fills the gate, so it is the only one, and it stays mutably
+        // borrowed for as long as the reference lives.
+        unsafe { &mut *self.reactor.get() }
+    }
+}

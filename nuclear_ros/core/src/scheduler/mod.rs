@@ -1,0 +1,178 @@
+//! Decides which task runs when, and on which thread.
+//!
+//! A task that must wait goes into the `queue`, behind one lock. Two ways round it take no lock,
+//! and need only the reactor's `gate`: a `worker` runs the task that its last one caused, and an
+//! `inline` emit runs its tasks where it stands.
+
+mod gate;
+mod inline;
+mod placement;
+mod queue;
+mod sleeper;
+mod state;
+mod stepping;
+mod supervision;
+mod task;
+mod timers;
+mod worker;
+
+pub(crate) use gate::{Access, Guarded, Permit};
+pub(crate) use placement::{Backlog, GroupSlot, Placement, PoolSlot, ReactorSlot, Tally};
+pub(crate) use task::Task;
+pub(crate) use timers::Timer;
+pub(crate) use worker::Worker;
+
+use crate::extend::{Outbox, TriggerSource};
+use crate::reaction::Reaction;
+use crate::sync::atomic::AtomicUsize;
+use crate::sync::{Condvar, Mutex};
+use crate::{Clock, Pool};
+use state::{Deferred, State};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use task::Ended;
+
+/// How many tasks of one reaction may wait, unless the plant is told otherwise.
+pub(crate) const DEFAULT_QUEUE_LIMIT: usize = 10_000;
+
+/// The index of the pool that a scheduler is made with.
+const DEFAULT_POOL: usize = 0;
+
+pub(crate) struct Scheduler {
+    state: Mutex<State>,
+    /// What the supervising thread sleeps on.
+    supervisor: Condvar,
+    clock: Clock,
+    /// Threads outside the pools that are running an inline task, and whether more may.
+    visitors: AtomicUsize,
+    delayed_emit_limit: usize,
+    delayed_emits_dropped: AtomicU64,
+}
+
+impl Scheduler {
+    pub(crate) fn new(clock: Clock, default_pool: Pool, delayed_emit_limit: usize) -> Self {
+        let mut state = State::default();
+        state.add_pool(default_pool);
+        Self {
+            state: Mutex::new(state),
+            supervisor: Condvar::default(),
+            clock,
+            visitors: AtomicUsize::new(inline::NO_VISITORS),
+            delayed_emit_limit,
+            delayed_emits_dropped: AtomicU64::new(0),
+        }
+    }
+
+    /// The pool with this name, made from `settings` if there is none yet.
+    pub(crate) fn pool(&self, settings: &Pool) -> Arc<PoolSlot> {
+        self.change(|state, deferred| {
+            let mut slots = state.pools.iter().map(|pool| &pool.slot);
+            let known = slots.find(|slot| slot.settings.name == settings.name);
+            known.cloned().unwrap_or_else(|| {
+                state.call_supervisor(deferred);
+                state.add_pool(settings.clone())
+            })
+        })
+    }
+
+    /// Empties `outbox` into the queue, except for the tasks that always run inline.
+    pub(crate) fn submit(&self, outbox: &mut Outbox) {
+        self.run_always_inline(outbox);
+        self.enqueue(outbox, None);
+    }
+
+    /// Queues the tasks in `outbox`, and then releases the task that caused them.
+    fn enqueue(&self, outbox: &mut Outbox, cause: Option<Ended>) {
+        if outbox.tasks.is_empty() && cause.is_none() {
+            return;
+        }
+        self.change(|state, deferred| {
+            state.enqueue(outbox, deferred);
+            if let Some(ended) = cause {
+                state.release(ended, deferred);
+                self.announce_room(state, deferred);
+            } else {
+                state.wake_for_ready(deferred);
+            }
+        });
+    }
+
+    /// Releases a task that is in no group. Takes the lock only if others wait for its reactor.
+    #[inline]
+    fn release(&self, ended: Ended) {
+        let (_call, queued) = ended.release();
+        if queued {
+            self.change(|state, deferred| self.announce_room(state, deferred));
+        }
+    }
+
+    fn announce_room(&self, state: &mut State, deferred: &mut Deferred) {
+        state.wake_for_ready(deferred);
+        if state.supervisor.awaits_tasks {
+            state.call_supervisor(deferred);
+        }
+    }
+
+    pub(crate) fn add_timer(&self, timer: Timer) {
+        let limit = self.delayed_emit_limit;
+        let full = self.change(|state, deferred| {
+            let full = timer.owner.is_none() && state.delayed_emits >= limit;
+            match full {
+                true => deferred.cancelled.push(timer),
+                false => state.add_timer(timer, deferred),
+            }
+            full
+        });
+        if full {
+            let count = self.delayed_emits_dropped.fetch_add(1, Ordering::Relaxed) + 1;
+            if count.is_power_of_two() {
+                tracing::warn!("{limit} delayed emits are pending; dropped {count} more so far");
+            }
+        }
+    }
+
+    /// Triggers `reaction` whenever a pool, or else the whole plant, runs out of work.
+    pub(crate) fn watch_idle(&self, pool: Option<&PoolSlot>, reaction: TriggerSource) {
+        let mut state = self.state.lock();
+        let watch = match pool {
+            Some(pool) => &mut state.pools[pool.index].idle,
+            None => &mut state.plant_idle,
+        };
+        watch.reactions.push(reaction);
+    }
+
+    /// Forgets an unbound reaction's timers and idle watches.
+    pub(crate) fn forget(&self, reaction: &Reaction) {
+        self.change(|state, deferred| {
+            let timers = &mut state.pools[reaction.placement.pool.index].timers;
+            let is_its = |timer: &Timer| timer.owner.as_ref().is_some_and(|o| o.id == reaction.id);
+            deferred.cancelled = timers.remove(is_its);
+
+            let pools = state.pools.iter_mut().map(|pool| &mut pool.idle);
+            for watch in pools.chain([&mut state.plant_idle]) {
+                watch.reactions.retain(|watcher| !watcher.fires(reaction));
+            }
+        });
+    }
+
+    /// Runs `change` under the lock, and then what it deferred.
+    #[inline]
+    fn change<T>(&self, change: impl FnOnce(&mut State, &mut Deferred) -> T) -> T {
+        let mut deferred = Deferred::default();
+        let result = change(&mut self.state.lock(), &mut deferred);
+        self.carry_out(deferred);
+        result
+    }
+
+    fn carry_out(&self, deferred: Deferred) {
+        deferred.wake.iter().for_each(|sleeper| sleeper.wake());
+        if deferred.call_supervisor {
+            self.supervisor.notify_all();
+        }
+        for (task, reason) in deferred.dropped {
+            let mut outbox = Outbox::new();
+            task.abandon(reason, &mut outbox);
+            self.submit(&mut outbox);
+        }
+    }
+}

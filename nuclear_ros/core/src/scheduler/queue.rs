@@ -1,0 +1,158 @@
+//! The tasks that wait, and the rule that picks the next.
+//!
+//! Tasks are ordered by priority, then by arrival, across all pools. A task is *ready* when its
+//! reactor and groups have room for it after the running tasks and the tasks ahead of it. So a task
+//! holds its place against later and less urgent ones, but nothing against a more urgent one.
+//!
+//! All tasks of a reaction have the same needs, so each reaction has a first-in-first-out lane and
+//! only the lanes' heads are compared. A backlog in one reaction costs the others nothing.
+
+use super::placement::{Backlog, Placement};
+use super::task::{Started, Task};
+use crate::{DropReason, Priority};
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+use std::ops::ControlFlow;
+
+#[derive(Default)]
+pub(super) struct Queue {
+    lanes: Vec<VecDeque<Waiting>>,
+    vacant_lanes: Vec<usize>,
+    /// The lanes in use, sorted by their heads.
+    order: VecDeque<Place>,
+    tickets: u64,
+}
+
+struct Waiting {
+    ticket: u64,
+    task: Task,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Place {
+    priority: Reverse<Priority>,
+    ticket: u64,
+    lane: usize,
+}
+
+impl Queue {
+    pub(super) fn is_empty(&self) -> bool {
+        self.order.is_empty()
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.lanes.iter().map(VecDeque::len).sum()
+    }
+
+    /// Adds a task, and returns one that there is no longer room for.
+    pub(super) fn push(&mut self, task: Task) -> Option<(Task, DropReason)> {
+        self.tickets += 1;
+        let ticket = self.tickets;
+        let placement = task.placement();
+        let Some(index) = placement.lane.get().checked_sub(1) else {
+            let lane = self.open_lane(placement);
+            self.lanes[lane].push_back(Waiting { ticket, task });
+            self.place(lane);
+            return None;
+        };
+        let lane = &mut self.lanes[index as usize];
+        match placement.backlog {
+            Backlog::DropNewcomer(limit) if lane.len() >= limit => {
+                return Some((task, DropReason::QueueFull(limit)));
+            }
+            Backlog::DropNewcomer(_) => {}
+            Backlog::DropOldest(limit) => {
+                let source = task.source();
+                let is_rival = |waiting: &&mut Waiting| waiting.task.source() == source;
+                if lane.iter_mut().filter(is_rival).count() >= limit {
+                    // The places stay and the tasks move up, or a fast source would forever go to
+                    // the back of the queue.
+                    let rivals = lane.iter_mut().filter(is_rival);
+                    let oldest = rivals.rfold(task, |newer, waiting| {
+                        std::mem::replace(&mut waiting.task, newer)
+                    });
+                    return Some((oldest, DropReason::Superseded));
+                }
+            }
+        }
+        lane.push_back(Waiting { ticket, task });
+        None
+    }
+
+    /// Starts the first ready task that `wanted` accepts.
+    pub(super) fn start(&mut self, wanted: impl Fn(&Placement) -> bool) -> Option<Started> {
+        let position = self.visit_ready(|placement| match wanted(placement) {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        })?;
+        let lane = self.order.remove(position)?.lane;
+        let task = self.lanes[lane].pop_front()?.task;
+        // The gate is entered while it is still marked as queued for, so nobody can slip in first.
+        let started = task.start_first().ok().expect("a ready task has room");
+        if self.lanes[lane].is_empty() {
+            self.close_lane(lane, started.task.placement());
+        } else {
+            self.place(lane);
+        }
+        Some(started)
+    }
+
+    /// Visits the reactions whose next task is ready, in order. Returns where the visit broke off.
+    pub(super) fn visit_ready(
+        &self,
+        mut visit: impl FnMut(&Placement) -> ControlFlow<()>,
+    ) -> Option<usize> {
+        let heads = || {
+            let lanes = self.order.iter().map(|place| &self.lanes[place.lane]);
+            lanes.map(|lane| lane[0].task.placement())
+        };
+        let stop = heads().position(|head| head.reserve() && visit(head).is_break());
+        let visited = stop.map_or(usize::MAX, |position| position + 1);
+        heads()
+            .take(visited)
+            .for_each(Placement::clear_reservations);
+        stop
+    }
+
+    /// Removes every task.
+    pub(super) fn take_all(&mut self) -> Vec<Task> {
+        let mut tasks = Vec::new();
+        while let Some(Place { lane, .. }) = self.order.pop_front() {
+            let waiting = std::mem::take(&mut self.lanes[lane]);
+            self.close_lane(lane, waiting[0].task.placement());
+            tasks.extend(waiting.into_iter().map(|waiting| waiting.task));
+        }
+        tasks
+    }
+
+    fn open_lane(&mut self, placement: &Placement) -> usize {
+        let lane = self.vacant_lanes.pop().unwrap_or_else(|| {
+            self.lanes.push(VecDeque::new());
+            self.lanes.len() - 1
+        });
+        placement.lane.set(lane as u32 + 1);
+        placement.begin_waiting();
+        lane
+    }
+
+    fn close_lane(&mut self, lane: usize, placement: &Placement) {
+        placement.end_waiting();
+        placement.lane.set(0);
+        self.vacant_lanes.push(lane);
+    }
+
+    fn place(&mut self, lane: usize) {
+        let Waiting { ticket, task } = &self.lanes[lane][0];
+        let place = Place {
+            priority: Reverse(task.placement().priority),
+            ticket: *ticket,
+            lane,
+        };
+        if self.order.back().is_none_or(|last| *last < place) {
+            self.order.push_back(place);
+        } else {
+            let position = self.order.partition_point(|other| *other < place);
+            self.order.insert(position, place);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Runs all pools from one thread, on the virtual clock.
+
+use super::Scheduler;
+use crate::extend::{Outbox, TriggerSource};
+
+impl Scheduler {
+    /// Runs the first ready task of any pool, and returns whether there was one.
+    ///
+    /// If there is none at first, due timers fire, and failing that the `Idle` reactions.
+    pub(crate) fn step(&self, outbox: &mut Outbox) -> bool {
+        loop {
+            let mut state = self.state.lock();
+            if let Some(started) = state.start(None) {
+                drop(state);
+                let ended = started.run(outbox);
+                self.enqueue(outbox, Some(ended));
+                return true;
+            }
+            drop(state);
+            if !(self.fire_due_timers() || self.tell_idle()) {
+                return false;
+            }
+        }
+    }
+
+    /// Fires all timers that share the earliest deadline if it has come, so that priority decides
+    /// among their tasks.
+    fn fire_due_timers(&self) -> bool {
+        let Some(earliest) = self.first_timer() else {
+            return false;
+        };
+        if earliest > self.clock.timer_time() {
+            return false;
+        }
+        loop {
+            let state = self.state.lock();
+            match state.first_timer() {
+                Some((due, pool)) if due <= earliest => self.fire_first(state, pool),
+                _ => return true,
+            }
+        }
+    }
+
+    fn tell_idle(&self) -> bool {
+        let mut state = self.state.lock();
+        if state.timers_stopped {
+            return false;
+        }
+        let of_a_pool = state.pools.iter_mut().find_map(|pool| pool.idle.tell());
+        let reactions: Option<Vec<TriggerSource>> = of_a_pool.or_else(|| state.plant_idle.tell());
+        drop(state);
+        reactions.iter().flatten().for_each(|idle| _ = idle.fire());
+        reactions.is_some()
+    }
+
+    pub(crate) fn queued(&self) -> usize {
+        self.state.lock().queue.len()
+    }
+
+    /// Sleeps until another thread may have given the plant something to do.
+    pub(crate) fn wait_for_input(&self) {
+        let mut state = self.state.lock();
+        let has_ready = state
+            .queue
+            .visit_ready(|_| std::ops::ControlFlow::Break(()));
+        if has_ready.is_none() && state.first_timer().is_none() {
+            state.supervisor.awaits_tasks = true;
+            self.sleep(state, None);
+        }
+    }
+}
