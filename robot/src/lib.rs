@@ -1,5 +1,13 @@
 //! A Darwin-OP soccer robot, built on `nuclear_ros`.
+//!
+//! A [`camera`] emits frames, [`vision`] finds the ball in them, and [`report`] says what was found.
+//! [`roles`] puts these together for the `darwin` program.
 
 pub mod camera;
-pub mod ros;
+pub mod report;
+pub mod roles;
 pub mod vision;
+
+/// The group of the reactions that read frames and write results. They take turns, so a slow disk
+/// or pipe holds up the next frame, and results cannot pile up unwritten.
+const DISK: nuclear_ros::Group = nuclear_ros::Group::new("disk");

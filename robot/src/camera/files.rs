@@ -58,18 +58,21 @@ pub fn list_frames(folder: &Path) -> Result<Vec<PathBuf>, FolderError> {
     let mut files: Vec<PathBuf> = fs::read_dir(folder)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
         .map_err(|cause| FolderError::Unreadable(folder.into(), cause))?;
-    files.retain(|file| {
-        matches!(
-            ImageFormat::from_path(file),
-            Ok(ImageFormat::Jpeg | ImageFormat::Png)
-        )
-    });
+    files.retain(|file| is_named_like_a_frame(file));
     files.sort();
     if files.is_empty() {
         Err(FolderError::Empty(folder.into()))
     } else {
         Ok(files)
     }
+}
+
+/// Whether the extension, in either case, is that of a JPEG or a PNG.
+pub(crate) fn is_named_like_a_frame(file: &Path) -> bool {
+    matches!(
+        ImageFormat::from_path(file),
+        Ok(ImageFormat::Jpeg | ImageFormat::Png)
+    )
 }
 
 /// Decodes a JPEG or PNG file, turned upright as its Exif data says, and names the frame after it.

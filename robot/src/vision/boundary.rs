@@ -1,6 +1,7 @@
 //! The field's boundary: the line in the image where the carpet ends.
 
 use glam::Vec2;
+use nuclear_ros::Message;
 
 use super::ClassifiedImage;
 
@@ -16,7 +17,8 @@ const VOTERS: usize = 5;
 /// The part of a frame that shows the field, which is what detectors search.
 ///
 /// It carries its frame, so a detector cannot pair a boundary with the wrong one.
-#[derive(Clone)]
+#[derive(Clone, Message)]
+#[message(stamp = self.classified.image().frame.taken)]
 pub struct FieldView {
     /// The frame and its colours.
     pub classified: ClassifiedImage,

@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use nuclear_ros::Message;
+
 use super::{Colour, Image, LookUpTable};
 
 /// A frame and the colour of each of its pixels. Clones share both.
-#[derive(Clone)]
+#[derive(Clone, Message)]
+#[message(stamp = self.image.frame.taken)]
 pub struct ClassifiedImage {
     image: Image,
     colours: Arc<[Colour]>,

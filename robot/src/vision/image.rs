@@ -1,15 +1,16 @@
 //! A camera frame.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use glam::Vec2;
+use nuclear_ros::{Message, Time};
 
 /// A colour as red, green and blue.
 pub type Rgb = [u8; 3];
 
 /// A camera frame, with its origin at the top left. Clones share the pixels.
-#[derive(Clone)]
+#[derive(Clone, Message)]
+#[message(stamp = self.frame.taken)]
 pub struct Image {
     /// Which frame this is.
     pub frame: Frame,
@@ -21,10 +22,10 @@ pub struct Image {
 /// What identifies a frame. Every result carries that of the frame it was found in.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Frame {
-    /// The name of the frame's file. It is empty for a frame that has none.
+    /// The name of the frame's file, or one that its camera made up.
     pub name: Arc<str>,
     /// When the frame was taken, on the plant's clock.
-    pub taken: Duration,
+    pub taken: Time,
 }
 
 impl Image {

@@ -1,6 +1,9 @@
 //! From camera frames to balls.
 //!
-//! Each stage is a pure function, and each result carries the frame that it came from:
+//! [`Image`] → [`Classifier`] → [`ClassifiedImage`] → [`FieldFinder`] → [`FieldView`] →
+//! [`BallDetector`] → [`Balls`]
+//!
+//! Each reactor wraps a pure function, and each result carries the frame that it came from:
 //!
 //! ```
 //! use darwin::camera::Scene;
@@ -22,6 +25,7 @@ mod classification;
 mod colour;
 mod geometry;
 mod image;
+mod reactors;
 
 pub use self::ball::{Ball, BallSettings, Balls, find_balls};
 pub use self::boundary::{Boundary, FieldView, find_field};
@@ -29,3 +33,4 @@ pub use self::classification::{ClassifiedImage, classify};
 pub use self::colour::{Colour, LookUpTable, Palette};
 pub use self::geometry::Circle;
 pub use self::image::{Frame, Image, Rgb};
+pub use self::reactors::{BallDetector, Classifier, FieldFinder};

@@ -9,6 +9,7 @@ mod fit;
 mod region;
 
 use glam::Vec2;
+use nuclear_ros::Message;
 
 use self::candidate::Candidate;
 use self::region::Region;
@@ -22,7 +23,8 @@ const LEVEL_RATIO: f32 = 1.35;
 const LEAST_AREA: usize = 16;
 
 /// The balls in one frame. Every frame gets one, even if it shows no ball.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Message)]
+#[message(stamp = self.frame.taken)]
 pub struct Balls {
     /// The frame that was searched.
     pub frame: Frame,

@@ -1,0 +1,67 @@
+//! Roles: the sets of reactors that the program can run.
+//!
+//! A role only describes a plant. The caller builds it, and then runs it, steps it or draws its
+//! graph. To add a role, write a module like `vision` and give it a variant of [`Role`].
+
+mod time_limit;
+mod vision;
+
+use std::time::Duration;
+
+use nuclear_ros::{BoxError, Builder, Clock, PowerPlant};
+
+use self::time_limit::TimeLimit;
+pub use self::vision::Vision;
+
+/// What the robot does.
+#[derive(Clone, Debug, clap::Subcommand)]
+pub enum Role {
+    /// Find the ball in a folder of frames, or in a generated scene (the default role)
+    Vision(Vision),
+}
+
+impl Default for Role {
+    fn default() -> Self {
+        Self::Vision(Vision::default())
+    }
+}
+
+/// The options that every role takes.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Options {
+    /// Choose everything that is random: the same seed gives the same scene
+    #[arg(long, global = true, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// Stop after this long on the robot's clock
+    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
+    pub duration: Option<Duration>,
+    /// Run on a virtual clock, as fast as the machine allows
+    #[arg(long, global = true)]
+    pub fast: bool,
+}
+
+impl Role {
+    /// The role's plant, with nothing running yet.
+    pub fn plant(&self, options: &Options) -> Result<Builder, BoxError> {
+        let mut plant = PowerPlant::builder();
+        if options.fast {
+            plant = plant.clock(Clock::simulated());
+        }
+        if let Some(duration) = options.duration {
+            plant = plant.install(TimeLimit(duration));
+        }
+        match self {
+            Self::Vision(vision) => vision.install(plant, options),
+        }
+    }
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or("expected a positive number of seconds, such as 2.5")
+}

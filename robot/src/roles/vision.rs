@@ -1,0 +1,59 @@
+//! The vision role: a camera, the vision pipeline, and a report of what it finds.
+
+use std::path::PathBuf;
+
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use nuclear_ros::{BoxError, Builder};
+
+use super::Options;
+use crate::camera::{FolderCamera, GeneratedCamera, is_named_like_a_frame};
+use crate::report::{Commentary, Detail, DetectionsFile};
+use crate::vision::{BallDetector, BallSettings, Classifier, FieldFinder, Palette};
+
+/// The options of the vision role.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Vision {
+    /// A folder of JPEG or PNG frames. Without one, a ball rolls about a generated field
+    pub folder: Option<PathBuf>,
+    /// Play the folder over and over, at 30 frames a second
+    #[arg(long = "loop", requires = "folder")]
+    pub looping: bool,
+    /// Write a row of image,label,x,y,radius for each ball, in pixels
+    #[arg(long, value_name = "FILE.csv", value_parser = PathBufValueParser::new().try_map(not_a_frame))]
+    pub detections: Option<PathBuf>,
+}
+
+impl Vision {
+    pub(super) fn install(&self, plant: Builder, options: &Options) -> Result<Builder, BoxError> {
+        let plant = match &self.folder {
+            Some(folder) => plant.install(FolderCamera::open(folder, self.looping)?),
+            None => plant.install(GeneratedCamera::new(options.seed)),
+        };
+        let is_stream = self.folder.is_none() || self.looping;
+        let plant = plant
+            // Nothing moves in this role, so stopping is safe, and better than incomplete results.
+            .stop_on_failure()
+            .install(Classifier::new(&Palette::default()))
+            .install(FieldFinder)
+            .install(BallDetector::new(BallSettings::default()))
+            .install(Commentary::new(if is_stream {
+                Detail::EverySecond
+            } else {
+                Detail::EveryFrame
+            }));
+        // Last, so that a mistyped folder does not cost the results of an earlier run.
+        Ok(match &self.detections {
+            Some(path) => plant.install(DetectionsFile::create(path)?),
+            None => plant,
+        })
+    }
+}
+
+/// Keeps a slip such as `--detections frames/*` from overwriting a frame.
+fn not_a_frame(path: PathBuf) -> Result<PathBuf, &'static str> {
+    if is_named_like_a_frame(&path) {
+        Err("that names an image: choose a name such as balls.csv")
+    } else {
+        Ok(path)
+    }
+}

@@ -1,0 +1,78 @@
+//! The stages of vision as reactors.
+//!
+//! Each runs at low priority, so that a reflex pre-empts it, and keeps only the newest frame
+//! waiting, so that a slow machine sees fewer frames rather than older ones.
+
+use nuclear_ros::{Priority, Reactions, Reactor, Trigger};
+
+use super::{BallSettings, Balls, ClassifiedImage, FieldView, Image, LookUpTable, Palette};
+
+/// Turns each [`Image`] into a [`ClassifiedImage`].
+pub struct Classifier {
+    table: LookUpTable,
+}
+
+impl Reactor for Classifier {
+    fn install(&mut self, reactions: &mut Reactions<Self>) {
+        reactions
+            .on(Self::classify)
+            .keep_newest(1)
+            .priority(Priority::Low);
+    }
+}
+
+impl Classifier {
+    /// A classifier for the colours of `palette`.
+    pub fn new(palette: &Palette) -> Self {
+        Self {
+            table: LookUpTable::new(palette),
+        }
+    }
+
+    fn classify(&self, image: Trigger<Image>) -> ClassifiedImage {
+        super::classify(&image, &self.table)
+    }
+}
+
+/// Finds the field in each [`ClassifiedImage`], and emits the [`FieldView`] that detectors share.
+pub struct FieldFinder;
+
+impl Reactor for FieldFinder {
+    fn install(&mut self, reactions: &mut Reactions<Self>) {
+        reactions
+            .on(Self::find)
+            .keep_newest(1)
+            .priority(Priority::Low);
+    }
+}
+
+impl FieldFinder {
+    fn find(&self, classified: Trigger<ClassifiedImage>) -> FieldView {
+        super::find_field(&classified)
+    }
+}
+
+/// Emits the [`Balls`] in each [`FieldView`].
+pub struct BallDetector {
+    settings: BallSettings,
+}
+
+impl Reactor for BallDetector {
+    fn install(&mut self, reactions: &mut Reactions<Self>) {
+        reactions
+            .on(Self::detect)
+            .keep_newest(1)
+            .priority(Priority::Low);
+    }
+}
+
+impl BallDetector {
+    /// A detector of what `settings` calls a ball.
+    pub fn new(settings: BallSettings) -> Self {
+        Self { settings }
+    }
+
+    fn detect(&self, view: Trigger<FieldView>) -> Balls {
+        super::find_balls(&view, &self.settings)
+    }
+}

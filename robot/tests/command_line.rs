@@ -1,0 +1,239 @@
+//! The `darwin` program, as a process.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::folders::{BALL, folder_of};
+
+/// A running program, which is killed if its test fails.
+struct Darwin(Child);
+
+impl Darwin {
+    fn start(directory: &Path, arguments: &str) -> Self {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_darwin"));
+        command
+            .current_dir(directory)
+            .args(arguments.split_whitespace());
+        Self(
+            command
+                .stdout(Stdio::piped())
+                .stderr(Stdio::piped())
+                .spawn()
+                .unwrap(),
+        )
+    }
+
+    /// Waits for the program to end, and gives its exit code and its log.
+    fn finish(mut self) -> (Option<i32>, String) {
+        let stderr = self.0.stderr.take();
+        let log = std::thread::spawn(|| stderr.map(|pipe| std::io::read_to_string(pipe).unwrap()));
+        let deadline = Instant::now() + Duration::from_secs(60);
+        loop {
+            if let Some(status) = self.0.try_wait().unwrap() {
+                return (status.code(), log.join().unwrap().unwrap_or_default());
+            }
+            assert!(Instant::now() < deadline, "darwin did not stop");
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+}
+
+impl Drop for Darwin {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+#[track_caller]
+fn run(directory: &Path, arguments: &str, expected_code: i32) -> String {
+    let (code, log) = Darwin::start(directory, arguments).finish();
+    assert_eq!(code, Some(expected_code), "darwin {arguments}:\n{log}");
+    log
+}
+
+type Row = (String, String, f32, f32, f32);
+
+fn rows(directory: &Path) -> Vec<Row> {
+    let mut reader = csv::Reader::from_path(directory.join("out.csv")).unwrap();
+    assert_eq!(
+        reader.headers().unwrap(),
+        vec!["image", "label", "x", "y", "radius"]
+    );
+    reader.deserialize().map(Result::unwrap).collect()
+}
+
+fn images(directory: &Path) -> Vec<String> {
+    rows(directory).into_iter().map(|row| row.0).collect()
+}
+
+#[test]
+fn every_frame_of_a_large_folder_gives_its_row_in_name_order() {
+    let names: Vec<String> = (0..300)
+        .map(|i| format!("{i:03}.{}", ["png", "JPG", "jpeg"][i % 3]))
+        .collect();
+    let folder = folder_of(&names.iter().map(String::as_str).collect::<Vec<_>>());
+    let log = run(folder.path(), "vision . --detections out.csv", 0);
+    assert!(log.contains("saw a ball in 300 of 300 frames"), "{log}");
+    assert_eq!(images(folder.path()), names);
+    for (_, label, x, y, radius) in rows(folder.path()) {
+        assert_eq!(label, "ball");
+        assert!(BALL.centre.distance([x, y].into()) < 1.5 && (radius - BALL.radius).abs() < 2.0);
+    }
+}
+
+#[test]
+fn unreadable_files_are_named_and_skipped() {
+    let folder = folder_of(&["a.jpg", "z.png"]);
+    let jpeg = fs::read(folder.path().join("a.jpg")).unwrap();
+    fs::write(folder.path().join("cut.jpg"), &jpeg[..jpeg.len() - 100]).unwrap();
+    fs::write(folder.path().join("empty.png"), "").unwrap();
+    fs::create_dir(folder.path().join("folder.jpg")).unwrap();
+    let log = run(folder.path(), "vision . --detections out.csv", 0);
+    for warning in [
+        "cut.jpg: it is truncated",
+        "empty.png: it is neither",
+        "folder.jpg: it is not",
+    ] {
+        assert!(log.contains(warning), "{log}");
+    }
+    assert_eq!(images(folder.path()), ["a.jpg", "z.png"]);
+}
+
+#[test]
+fn file_names_stay_text_in_the_csv() {
+    let folder = folder_of(&["=1+1.png", "@home.png", "a,\"b\"\nc.png", "bål 1.png"]);
+    run(folder.path(), "vision . --detections out.csv", 0);
+    assert_eq!(
+        images(folder.path()),
+        ["./=1+1.png", "./@home.png", "a,\"b\"\nc.png", "bål 1.png"]
+    );
+}
+
+#[test]
+fn a_folder_without_frames_is_an_error_that_leaves_old_results_alone() {
+    let folder = folder_of(&[]);
+    fs::write(folder.path().join("out.csv"), "old").unwrap();
+    assert!(
+        run(folder.path(), "vision typo --detections out.csv", 1)
+            .contains("cannot read the folder typo")
+    );
+    assert!(
+        run(folder.path(), "vision . --detections out.csv", 1)
+            .contains("has no .jpg, .jpeg or .png files")
+    );
+    assert_eq!(
+        fs::read_to_string(folder.path().join("out.csv")).unwrap(),
+        "old"
+    );
+
+    fs::write(folder.path().join("a.jpg"), "broken").unwrap();
+    for arguments in ["vision .", "vision . --loop"] {
+        assert!(run(folder.path(), arguments, 1).contains("none of the frames in . could be read"));
+    }
+}
+
+#[test]
+fn detections_never_replace_a_frame() {
+    let folder = folder_of(&["a.png"]);
+    let before = fs::read(folder.path().join("a.png")).unwrap();
+    assert!(run(folder.path(), "vision . --detections a.png", 2).contains("names an image"));
+    assert_eq!(fs::read(folder.path().join("a.png")).unwrap(), before);
+}
+
+#[test]
+fn a_csv_that_cannot_be_created_is_an_error() {
+    let folder = folder_of(&["a.png"]);
+    let log = run(folder.path(), "vision . --detections missing/out.csv", 1);
+    assert!(
+        log.contains("cannot write the detections to missing/out.csv"),
+        "{log}"
+    );
+}
+
+#[test]
+fn a_csv_that_fails_halfway_is_an_error() {
+    let folder = folder_of(&["a.png"]);
+    let mut darwin = Darwin::start(folder.path(), "vision . --loop --detections /dev/stdout");
+    darwin
+        .0
+        .stdout
+        .take()
+        .unwrap()
+        .read_exact(&mut [0; 5])
+        .unwrap();
+    let (code, log) = darwin.finish();
+    assert_eq!(
+        (code, log.matches("cannot write the detections").count()),
+        (Some(1), 1),
+        "{log}"
+    );
+}
+
+#[test]
+fn a_fast_run_depends_on_its_seed_alone() {
+    let folder = folder_of(&[]);
+    let [first, again, other] = [1, 1, 2].map(|seed| {
+        run(
+            folder.path(),
+            &format!("--fast vision --duration 1.01 --seed {seed} --detections out.csv"),
+            0,
+        );
+        rows(folder.path())
+    });
+    assert_eq!(first.len(), 30);
+    assert_eq!(first, again);
+    assert_ne!(first, other);
+}
+
+#[test]
+fn with_no_arguments_it_reports_the_ball_until_a_signal_stops_it() {
+    for signal in ["-INT", "-TERM"] {
+        let mut darwin = Darwin::start(Path::new("."), "");
+        let mut line = String::new();
+        BufReader::new(darwin.0.stderr.as_mut().unwrap())
+            .read_line(&mut line)
+            .unwrap();
+        assert!(line.contains("ball at"), "{line}");
+        let kill = format!("kill {signal} {}", darwin.0.id());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &kill])
+                .status()
+                .unwrap()
+                .success()
+        );
+        let (code, log) = darwin.finish();
+        assert!(
+            code == Some(0) && log.contains("saw a ball in"),
+            "{code:?}: {log}"
+        );
+    }
+}
+
+#[test]
+fn a_closed_log_does_not_stop_the_run() {
+    let folder = folder_of(&["a.png"]);
+    let mut darwin = Darwin::start(
+        folder.path(),
+        "vision . --loop --duration 0.3 --detections out.csv",
+    );
+    darwin.0.stderr = None;
+    assert_eq!(darwin.finish().0, Some(0));
+    assert!(!rows(folder.path()).is_empty());
+}
+
+#[test]
+fn a_bad_option_is_explained() {
+    for duration in ["0", "-1", "nan", "inf", "soon"] {
+        let log = run(Path::new("."), &format!("--duration {duration}"), 2);
+        assert!(
+            log.contains("expected a positive number of seconds"),
+            "{log}"
+        );
+    }
+    assert!(run(Path::new("."), "vision --loop", 2).contains("<FOLDER>"));
+}
