@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.16)
+project(nuclear_peer CXX)
+
+find_package(NUClear REQUIRED)
+find_package(Threads REQUIRED)
+
+foreach(program nuclear nuclear_no_statistics)
+  add_executable(${program} main.cpp)
+  target_compile_features(${program} PRIVATE cxx_std_17)
+  target_compile_options(${program} PRIVATE -Wall -Wextra)
+  target_include_directories(${program} PRIVATE ../../stopwatch)
+  target_include_directories(${program} SYSTEM PRIVATE ${NUClear_INCLUDE_DIRS})
+  target_link_libraries(${program} PRIVATE NUClear::nuclear Threads::Threads)
+endforeach()
+target_compile_definitions(nuclear_no_statistics PRIVATE NO_STATISTICS)
