@@ -1,0 +1,60 @@
+"""What the figures of one run should show."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from .catalogue import ALLOCATIONS, CHAIN, FAN_OUT_4MB, FAN_OUT_EMPTY, IDLE, INLINE, OURS, Case
+
+Key = tuple[Case, str]
+"""A case and a system."""
+
+
+@dataclass(frozen=True)
+class Target:
+    """Bounds on a median, or on its ratio to another. With no bound, it is only shown."""
+
+    claim: str
+    median: Key
+    over: Key | None = None
+    at_least: float = -math.inf
+    at_most: float = math.inf
+
+    def value(self, medians: Mapping[Key, float]) -> float | None:
+        """The figure to judge, or None if this run lacks a part of it."""
+        numerator = medians.get(self.median)
+        denominator = 1.0 if self.over is None else medians.get(self.over)
+        return None if numerator is None or not denominator else numerator / denominator
+
+    @property
+    def bound(self) -> str:
+        """The bound as the table shows it; empty if there is none."""
+        if self.at_least > -math.inf:
+            return f"≥ {self.at_least:g}"
+        return f"≤ {self.at_most:g}" if self.at_most < math.inf else ""
+
+    def verdict(self, medians: Mapping[Key, float]) -> str:
+        """Whether the run met the target. What was not measured is never met."""
+        value = self.value(medians)
+        if value is None:
+            return "not measured"
+        if not self.bound:
+            return ""
+        return "met" if self.at_least <= value <= self.at_most else "missed"
+
+
+def _speed_up(case: Case, peer: str, at_least: float = -math.inf) -> Target:
+    return Target(f"`{case.name}`: times as fast as `{peer}`", (case, peer), (case, OURS), at_least)
+
+
+TARGETS = (
+    _speed_up(CHAIN, "rclcpp_intra", at_least=10),
+    _speed_up(CHAIN, "nuclear", at_least=100),
+    _speed_up(CHAIN, "nuclear_no_statistics"),
+    _speed_up(CHAIN, "copper"),
+    _speed_up(INLINE, "nuclear"),
+    _speed_up(INLINE, "nuclear_no_statistics"),
+    Target("Cost of 4 MB over empty", (FAN_OUT_4MB, OURS), (FAN_OUT_EMPTY, OURS), at_most=1.1),
+    Target("Allocations per hop", (ALLOCATIONS, OURS), at_most=1),
+    Target("Idle, % of a core", (IDLE, OURS), at_most=0.5),
+)
