@@ -42,7 +42,7 @@ INLINE = Case("inline")
 FAN_OUT_EMPTY = Case("fan_out_empty", steps=128)
 FAN_OUT_4MB = Case("fan_out_4mb", steps=128)
 ALLOCATIONS = Case("allocations", Unit.ALLOCATIONS)
-IDLE = Case("idle", Unit.CORE_PERCENT, warm_up=0, samples=1, steps=1000)
+IDLE = Case("idle", Unit.CORE_PERCENT, warm_up=1, samples=4, steps=250)
 
 _TIMED = Cargo("timed", workspace=".", package="nuclear_ros_bench")
 _COUNTED = Cargo("counted", workspace=".", package="nuclear_ros_bench")
