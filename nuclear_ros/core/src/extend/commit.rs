@@ -148,7 +148,7 @@ impl Draft {
         for pool in &self.idle_watches {
             let plant = self.plant.clone();
             let pool = pool.as_ref().map(|pool| plant.0.pool(pool)).transpose()?;
-            let reaction = TriggerSource(self.link.clone());
+            let reaction = TriggerSource(self.link.clone(), None);
             let watch = move || plant.0.scheduler.watch_idle(pool.as_deref(), reaction);
             self.on_start.push(Box::new(watch));
         }

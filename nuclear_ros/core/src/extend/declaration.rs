@@ -157,9 +157,24 @@ impl Declaration {
         self.timer_source()
     }
 
+    /// Like [`trigger_source`](Self::trigger_source), with a `hook` that is like
+    /// [`on_end`](Self::on_end) but hears only of the tasks that this source made.
+    pub fn followed_source(
+        &mut self,
+        node: Node,
+        hook: impl Fn(&Outcome, &mut Outbox) + Send + Sync + 'static,
+    ) -> TriggerSource {
+        let follower = u8::try_from(self.0.hooks.followers.len()).ok();
+        if follower.is_none() {
+            self.refuse("it has more than 256 sources of triggers");
+        }
+        self.0.hooks.followers.push(Box::new(hook));
+        TriggerSource(self.trigger_source(node).0, follower)
+    }
+
     /// A source for timers and for resuming causes, which is no trigger of its own.
     pub fn timer_source(&self) -> TriggerSource {
-        TriggerSource(self.0.link.clone())
+        TriggerSource(self.0.link.clone(), None)
     }
 
     /// Triggers the reaction at a stage of the plant's life, or on binding if `Setup` or `Startup`
@@ -189,6 +204,12 @@ impl Declaration {
     /// Runs `unbind` when the reaction is unbound, or its plant is dropped.
     pub fn on_unbind(&mut self, unbind: impl FnOnce() + Send + 'static) {
         self.0.hooks.on_unbind.lock().push(Box::new(unbind));
+    }
+
+    /// Calls `hook` whenever the reaction comes back on, by its handle or with its reactor. It must
+    /// not block, bind or trigger anything.
+    pub fn on_enable(&mut self, hook: impl Fn() + Send + Sync + 'static) {
+        self.0.hooks.on_enable.push(Box::new(hook));
     }
 
     /// Binds the reaction disabled.

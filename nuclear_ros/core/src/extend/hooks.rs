@@ -58,6 +58,8 @@ pub(crate) struct Hooks {
     pub(crate) preconditions: Vec<Box<dyn Precondition>>,
     pub(crate) on_outcome: Vec<OutcomeHook>,
     pub(crate) on_end: Vec<EndHook>,
+    pub(crate) followers: Vec<EndHook>,
+    pub(crate) on_enable: Vec<Box<dyn Fn() + Send + Sync>>,
     pub(crate) on_unbind: Mutex<Vec<Box<dyn FnOnce() + Send>>>,
 }
 
@@ -65,7 +67,14 @@ impl Hooks {
     /// Whether anything needs to hear of a task's end.
     #[inline]
     pub(crate) fn follow_tasks(&self) -> bool {
-        self.preconditions.len() + self.on_outcome.len() + self.on_end.len() > 0
+        self.preconditions.len() + self.on_outcome.len() + self.on_end.len() + self.followers.len()
+            > 0
+    }
+
+    pub(crate) fn enable(&self) {
+        for hook in &self.on_enable {
+            contain("a word", hook);
+        }
     }
 
     pub(crate) fn unbind(&self) {

@@ -17,6 +17,7 @@ mod hooks;
 mod input;
 mod outbox;
 mod output;
+mod sequel;
 mod trigger_source;
 
 pub use crate::reaction::{Callback, Inputs};
@@ -30,4 +31,5 @@ pub use hooks::{Outcome, Precondition, Verdict};
 pub use input::Input;
 pub use outbox::Outbox;
 pub use output::{Outlet, Output};
+pub use sequel::Sequel;
 pub use trigger_source::TriggerSource;

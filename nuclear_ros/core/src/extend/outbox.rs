@@ -13,6 +13,11 @@ pub struct Outbox {
 }
 
 impl Outbox {
+    /// The source of the task whose outputs these are.
+    pub fn source(&self) -> Source {
+        self.source
+    }
+
     #[inline]
     pub(crate) fn new() -> Self {
         Self {

@@ -1,9 +1,10 @@
 //! Triggers one chosen reaction.
 
-use super::{Cause, Outbox};
+use super::{Cause, Outbox, Sequel};
 use crate::reaction::{Link, Reaction};
 use crate::scheduler::Timer;
-use crate::{DropReason, Time};
+use crate::{DropReason, Source, Time};
+use std::sync::Arc;
 
 /// Triggers one reaction, from any thread. Get it from
 /// [`Declaration::trigger_source`](super::Declaration::trigger_source), and use it once the reaction
@@ -12,7 +13,11 @@ use crate::{DropReason, Time};
 /// The methods that fire return whether a task was made. Just those tasks reach
 /// [`on_end`](super::Declaration::on_end).
 #[derive(Clone)]
-pub struct TriggerSource(pub(super) Link);
+pub struct TriggerSource(
+    pub(super) Link,
+    /// The index of the hook that follows this source's tasks.
+    pub(super) Option<u8>,
+);
 
 impl TriggerSource {
     /// Triggers the reaction.
@@ -24,7 +29,7 @@ impl TriggerSource {
     pub fn fire_with(&self, data: impl Send + 'static) -> bool {
         self.0.get().is_some_and(|reaction| {
             let mut outbox = Outbox::new();
-            let made = reaction.offer(Cause::new(data), &mut outbox);
+            let made = self.offer(&reaction, Cause::new(data), &mut outbox);
             reaction.plant.scheduler.submit(&mut outbox);
             made
         })
@@ -40,7 +45,7 @@ impl TriggerSource {
     pub fn resume(&self, cause: Cause, outbox: &mut Outbox) -> bool {
         self.0
             .get()
-            .is_some_and(|reaction| reaction.offer(cause, outbox))
+            .is_some_and(|reaction| self.offer(&reaction, cause, outbox))
     }
 
     /// Calls `action` when the clock's [timer time](crate::Clock::timer_time) reaches `due`, and
@@ -69,6 +74,19 @@ impl TriggerSource {
         if let Some(reaction) = self.0.get() {
             reaction.count_drops(reason, count);
         }
+    }
+
+    /// The means to finish, later, work that a task in `source` began. `None` if the reaction is gone.
+    pub fn sequel(&self, source: Source) -> Option<Sequel> {
+        self.0.get().map(|reaction| Sequel { reaction, source })
+    }
+
+    fn offer(&self, reaction: &Arc<Reaction>, cause: Cause, outbox: &mut Outbox) -> bool {
+        let made = reaction.offer(cause, outbox);
+        if made && let Some(task) = outbox.tasks.last_mut() {
+            task.call.follower = self.1;
+        }
+        made
     }
 
     pub(crate) fn fires(&self, reaction: &Reaction) -> bool {

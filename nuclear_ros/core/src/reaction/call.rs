@@ -13,6 +13,8 @@ pub(crate) struct Call {
     pub(crate) source: Source,
     /// How many tasks of this plant are below it on the stack.
     pub(crate) depth: u8,
+    /// Which of the reaction's followers hears of its end.
+    pub(crate) follower: Option<u8>,
 }
 
 impl Call {
@@ -22,6 +24,7 @@ impl Call {
             reaction,
             source,
             depth: 0,
+            follower: None,
         }
     }
 
@@ -70,7 +73,8 @@ impl Call {
             contain("a word", || hook(outcome));
         }
         super::release(&hooks.preconditions, self.source);
-        for hook in &hooks.on_end {
+        let follower = self.follower.map(|at| &hooks.followers[usize::from(at)]);
+        for hook in hooks.on_end.iter().chain(follower) {
             contain("a word", || hook(outcome, outbox));
         }
     }

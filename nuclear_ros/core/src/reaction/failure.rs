@@ -62,6 +62,19 @@ impl Failures {
 }
 
 impl Reaction {
+    /// Runs code that belongs to no task, and reports its panic or error as this reaction's.
+    pub(crate) fn answer_for(
+        &self,
+        code: impl FnOnce(&mut Outbox) -> Result<(), crate::BoxError>,
+        outbox: &mut Outbox,
+    ) {
+        match catch(|| code(outbox)) {
+            Ok(Ok(())) => {}
+            Ok(Err(error)) => _ = self.fail_with(&*error, outbox),
+            Err(panic) => _ = self.fail(FailureKind::Panic, panic, outbox),
+        }
+    }
+
     #[cold]
     pub(super) fn fail_with(&self, error: &(dyn Error + 'static), outbox: &mut Outbox) -> Outcome {
         let chain = std::iter::successors(Some(error), |&error| error.source());

@@ -133,6 +133,9 @@ impl Reaction {
             true => self.off.fetch_and(!bit, Ordering::Relaxed),
             false => self.off.fetch_or(bit, Ordering::Relaxed),
         };
+        if on && before == bit {
+            self.hooks.enable();
+        }
         (before & bit == 0) != on
     }
 
