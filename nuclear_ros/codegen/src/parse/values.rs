@@ -34,8 +34,7 @@ fn split_list(inside: &str) -> Result<Vec<&str>, String> {
     let mut rest = inside.trim();
     while !rest.is_empty() {
         let quoted_length = match opening_quote(rest) {
-            Some(quote) => closing_quote(rest, quote)
-                .ok_or_else(|| format!("{} lacks its closing quote", quoted(rest)))?,
+            Some(quote) => closing_quote(rest, quote).ok_or_else(|| unclosed(rest))?,
             None => 0,
         };
         let end = rest[quoted_length..]
@@ -164,17 +163,28 @@ fn without_separators(text: &str) -> Option<String> {
 
 /// Quotes are optional, and count only if the same one stands at both ends.
 fn unquote(text: &str) -> Result<String, String> {
-    let Some(quote) = opening_quote(text).filter(|&quote| text[1..].ends_with(quote)) else {
+    let Some(quote) = opening_quote(text) else {
         return Ok(text.to_owned());
     };
     let last = text.len() - 1;
-    if closing_quote(text, quote).is_some_and(|at| at < last) {
-        return Err(format!(
-            "write a quote inside {} as \\{quote}",
-            quoted(text)
-        ));
+    match (closing_quote(text, quote), text[1..].ends_with(quote)) {
+        // ROS would keep the opening quote as part of the value, which nobody means.
+        (None, false) => return Err(unclosed(text)),
+        (Some(_), false) => return Ok(text.to_owned()),
+        (Some(at), true) if at < last => {
+            return Err(format!(
+                "write a quote inside {} as \\{quote}",
+                quoted(text)
+            ));
+        }
+        _ => {}
     }
     Ok(text[1..last].replace(&format!("\\{quote}"), &quote.to_string()))
+}
+
+fn unclosed(text: &str) -> String {
+    let advice = "`#` starts a comment even between quotes, so write one as `\\x23`";
+    format!("{} lacks its closing quote ({advice})", quoted(text))
 }
 
 /// Python's escapes. A backslash that starts none stays.

@@ -50,6 +50,7 @@ fn a_faulty_line_is_named_with_its_cause() {
         ("int32[] x 1", "expected a list"),
         ("int32[] x [1,,2]", "comma with no element"),
         ("string[] x [\"a]", "lacks its closing quote"),
+        ("string colour \"#ff0000\"", "`#` starts a comment"),
         ("string<=2 x abc", "above the bound of 2"),
         ("string x \"a\"b\"", "write a quote inside"),
         ("int32[] X=[1]", "a constant must be"),

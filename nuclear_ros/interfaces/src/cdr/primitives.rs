@@ -44,12 +44,12 @@ macro_rules! numbers {
 
             #[inline]
             fn read_array<const N: usize>(decoder: &mut Decoder<'_>) -> Result<[Self; N]> {
-                let chunks = decoder.take(N)?;
-                Ok(if decoder.is_big_endian() {
-                    std::array::from_fn(|index| Self::from_be_bytes(chunks[index]))
-                } else {
-                    std::array::from_fn(|index| Self::from_le_bytes(chunks[index]))
-                })
+                let chunks = decoder.take::<{ size_of::<$number>() }>(N)?;
+                let values: [Self; N] = bytemuck::pod_read_unaligned(chunks.as_flattened());
+                if decoder.is_big_endian() == cfg!(target_endian = "big") {
+                    return Ok(values);
+                }
+                Ok(values.map(|value| Self::from_be_bytes(value.to_le_bytes())))
             }
         }
     )*};

@@ -207,7 +207,7 @@ fn rosidl_reads_our_sample_packages_as_we_do() {
     let generated = peer.ask("generate", json!([packages, ["team", "samples"]]));
     let types = types! {
         msg team::msg::Player; msg msg::Lineup; msg msg::Literals; msg msg::Everything; msg msg::Bounded;
-        msg msg::Film; srv srv::Substitute;
+        msg msg::Film; msg msg::Unusual; srv srv::Substitute;
     };
     for ros_type in types
         .all()

@@ -1,4 +1,4 @@
-//! Calls the functions of `peer.py`, which runs on the sourced ROS 2.
+//! Calls the functions of `test_peer.py`, which runs on the sourced ROS 2.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -13,7 +13,10 @@ pub(crate) struct Peer {
 impl Peer {
     pub(crate) fn start() -> Self {
         let mut process = Command::new("python3")
-            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/ros/peer.py"))
+            .arg(concat!(
+                env!("CARGO_MANIFEST_DIR"),
+                "/tests/ros/test_peer.py"
+            ))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
@@ -34,7 +37,7 @@ impl Peer {
         .and_then(|()| self.answers.read_line(&mut answer));
         assert!(
             matches!(exchange, Ok(1..)),
-            "peer.py failed (is ROS 2 sourced?) on {question}"
+            "test_peer.py failed (is ROS 2 sourced?) on {question}"
         );
         serde_json::from_str(&answer).unwrap()
     }

@@ -56,12 +56,8 @@ def generate(folder, packages):
     with tempfile.TemporaryDirectory() as scratch:
         for package in packages:
             source, output = Path(folder, package), Path(scratch, package)
-            # rosidl writes IDL that it cannot read for `nan` and `inf`.
-            files = [f for f in interface_files(source) if f.stem != "Unusual"]
-            idls = [
-                convert_to_idl(source, package, f.relative_to(source), output)
-                for f in files
-            ]
+            files = interface_files(source)
+            idls = [convert_to_idl(source, package, f.relative_to(source), output) for f in files]
             arguments = {
                 "package_name": package,
                 "output_dir": str(output),
@@ -81,9 +77,7 @@ def declared_defaults(file):
     file = Path(file)
     with tempfile.TemporaryDirectory() as scratch:
         root = file.parents[1]
-        converted = convert_to_idl(
-            root, root.name, file.relative_to(root), Path(scratch)
-        )
+        converted = convert_to_idl(root, root.name, file.relative_to(root), Path(scratch))
         content = parse_idl_string(converted.read_text(encoding="utf-8"))
     defaults = {}
     for member in content.get_elements_of_type(idl.Message)[0].structure.members:
