@@ -22,6 +22,7 @@ mod empty;
 mod long_array;
 mod message;
 mod ros_type;
+mod time;
 mod wstring;
 
 pub use cdr::{CdrError, CdrErrorKind};
@@ -61,12 +62,14 @@ macro_rules! include_package {
 /// What generated code calls. It changes together with `nuclear_ros_codegen`, and is not for use by hand.
 #[doc(hidden)]
 pub mod __private {
+    pub use nuclear_ros_core::{Codec, Message, Time};
     pub use serde;
 
     pub use crate::__empty_message as empty_message;
     pub use crate::cdr::{Bounds, Cdr, Decoder, Encoder, Result, sum};
     pub use crate::empty::Placeholder;
     pub use crate::long_array::boxed_default;
+    pub use crate::message::codec;
     pub use crate::ros_type::{ros_field, ros_type};
 
     pub mod long_array {

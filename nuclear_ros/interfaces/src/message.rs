@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 
+use nuclear_ros_core::{Codec, Message};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -9,12 +10,14 @@ use crate::cdr::{Cdr, Decoder, Encoder};
 use crate::{CdrError, RosType};
 
 /// A ROS 2 message, or a service's request or response. Only generated types implement it.
+///
+/// As a [`Message`] it has its ROS name, CDR as its codec, and the stamp of its `header`, if any.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a ROS message",
     note = "use a type from `nuclear_ros::msg`, or one generated from a .msg file by `nuclear_ros_codegen`"
 )]
 pub trait RosMessage:
-    Cdr + Clone + Debug + Default + PartialEq + Serialize + DeserializeOwned + Send + Sync + 'static
+    Message + Cdr + Clone + Debug + Default + PartialEq + Serialize + DeserializeOwned
 {
     /// The type's name, hash and definition.
     const ROS_TYPE: &'static RosType;
@@ -27,10 +30,8 @@ pub trait RosMessage:
     /// If a string or sequence is longer than its bound, or a string holds a NUL. `payload` is
     /// then left empty.
     fn encode(&self, payload: &mut Vec<u8>) -> Result<(), CdrError> {
-        self.write_cdr(&mut Encoder::new(payload)).map_err(|error| {
-            payload.clear();
-            error.in_message(Self::ROS_TYPE)
-        })
+        payload.clear();
+        append(self, payload)
     }
 
     /// Reads a CDR payload of either byte order. Bytes after the message are ignored, as DDS pads.
@@ -44,6 +45,25 @@ pub trait RosMessage:
             .and_then(|mut decoder| Self::read_cdr(&mut decoder))
             .map_err(|error| error.in_message(Self::ROS_TYPE))
     }
+}
+
+/// Appends the whole payload to `buffer`, or nothing.
+fn append<M: RosMessage>(message: &M, buffer: &mut Vec<u8>) -> Result<(), CdrError> {
+    let start = buffer.len();
+    message
+        .write_cdr(&mut Encoder::new(buffer))
+        .map_err(|error| {
+            buffer.truncate(start);
+            error.in_message(M::ROS_TYPE)
+        })
+}
+
+/// The [`Message::CODEC`] of a generated type.
+pub const fn codec<M: RosMessage>() -> Codec<M> {
+    Codec::new(
+        |message, buffer| Ok(append(message, buffer)?),
+        |payload| Ok(M::decode(payload)?),
+    )
 }
 
 /// A ROS 2 service. Only generated types implement it.

@@ -1,7 +1,7 @@
 //! A message's struct and its trait implementations.
 
 use super::{Generator, docs, fields, identifiers};
-use crate::definition::{Constant, Definition, Field};
+use crate::definition::{Constant, Definition, Field, Shape, TypeName};
 
 impl Generator<'_> {
     pub(super) fn message(&self, definition: &Definition) -> String {
@@ -13,6 +13,7 @@ impl Generator<'_> {
             constants(&name, &definition.constants),
             self.default(&name, &definition.fields),
             self.cdr(&name, &definition.fields),
+            self.plant_message(&name, definition),
             format!(
                 "impl {runtime}::RosMessage for {name} {{
     const ROS_TYPE: &'static {runtime}::RosType = {description};
@@ -92,6 +93,28 @@ pub struct {name} {{
         )
     }
 
+    /// The core's `Message`, so that a reaction can emit the type.
+    fn plant_message(&self, name: &str, definition: &Definition) -> String {
+        let private = format!("{}::__private", self.runtime);
+        let ros_name = &definition.name;
+        let stamp = if definition.fields.iter().any(is_header) {
+            format!(
+                "    const STAMPED: bool = true;
+    fn stamp(&self) -> ::core::option::Option<{private}::Time> {{ Some(self.header.stamp.into()) }}
+"
+            )
+        } else {
+            String::new()
+        };
+        format!(
+            "impl {private}::Message for {name} {{
+    const CODEC: ::core::option::Option<{private}::Codec<Self>> = Some({private}::codec());
+    fn name() -> &'static str {{ \"{ros_name}\" }}
+{stamp}}}
+"
+        )
+    }
+
     /// `#[inline]` leaves compiling these functions to the crates that use them.
     fn cdr(&self, name: &str, fields: &[Field]) -> String {
         if fields.is_empty() {
@@ -130,6 +153,12 @@ pub struct {name} {{
 "
         )
     }
+}
+
+fn is_header(field: &Field) -> bool {
+    field.name == "header"
+        && field.shape == Shape::Single
+        && field.nested() == Some(&TypeName::message("std_msgs", "Header"))
 }
 
 fn constants(name: &str, constants: &[Constant]) -> String {

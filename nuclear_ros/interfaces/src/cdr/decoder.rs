@@ -1,6 +1,8 @@
 //! The reading side, which trusts nothing in the payload.
 
-use super::{Bounds, Cdr, CdrErrorKind, HEADER_BYTES, Result};
+use super::{Bounds, Cdr, CdrErrorKind, Result};
+
+const HEADER_BYTES: usize = 4;
 
 /// Reads values from a payload.
 pub struct Decoder<'a> {

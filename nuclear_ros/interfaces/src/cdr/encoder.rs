@@ -1,19 +1,23 @@
 //! The writing side: always little endian, with zeros as padding.
 
-use super::{Bounds, Cdr, CdrErrorKind, HEADER_BYTES, Result};
+use super::{Bounds, Cdr, CdrErrorKind, Result};
 
 /// Appends values to a payload.
 pub struct Encoder<'a> {
-    payload: &'a mut Vec<u8>,
+    buffer: &'a mut Vec<u8>,
+    /// The end of the header, from which alignment counts.
+    origin: usize,
 }
 
 impl<'a> Encoder<'a> {
-    /// Empties `payload` and writes the header.
+    /// Appends the header to `buffer`.
     #[inline]
-    pub(crate) fn new(payload: &'a mut Vec<u8>) -> Self {
-        payload.clear();
-        payload.extend_from_slice(&[0, 1, 0, 0]);
-        Self { payload }
+    pub(crate) fn new(buffer: &'a mut Vec<u8>) -> Self {
+        buffer.extend_from_slice(&[0, 1, 0, 0]);
+        Self {
+            origin: buffer.len(),
+            buffer,
+        }
     }
 
     /// Appends a field.
@@ -42,15 +46,14 @@ impl<'a> Encoder<'a> {
 
     #[inline]
     pub(super) fn align(&mut self, alignment: usize) {
-        let aligned =
-            HEADER_BYTES + (self.payload.len() - HEADER_BYTES).next_multiple_of(alignment);
-        if aligned > self.payload.len() {
-            self.payload.resize(aligned, 0);
+        let aligned = self.origin + (self.buffer.len() - self.origin).next_multiple_of(alignment);
+        if aligned > self.buffer.len() {
+            self.buffer.resize(aligned, 0);
         }
     }
 
     #[inline]
     pub(super) fn put(&mut self, bytes: &[u8]) {
-        self.payload.extend_from_slice(bytes);
+        self.buffer.extend_from_slice(bytes);
     }
 }

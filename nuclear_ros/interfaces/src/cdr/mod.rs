@@ -16,8 +16,6 @@ pub use decoder::Decoder;
 pub use encoder::Encoder;
 pub use error::{CdrError, CdrErrorKind};
 
-const HEADER_BYTES: usize = 4;
-
 /// The result of encoding or decoding.
 pub type Result<T> = std::result::Result<T, CdrError>;
 

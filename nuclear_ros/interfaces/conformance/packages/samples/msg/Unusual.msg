@@ -25,3 +25,4 @@ String text
 Option option
 Result[] results
 Self[2] selves
+string header
