@@ -1,13 +1,21 @@
-//! Mirrors the messages of a power plant to and from ROS 2 topics.
+//! Mirrors the messages of a power plant to and from ROS 2 topics, so that the process looks like
+//! one ROS node. Start at [`Bridge`].
 
-#![allow(dead_code, reason = "no reactor uses the transports yet")]
-
+// From the top down: `bridge` is the reactor, `mirror` binds a reaction for each export and import,
+// `names` resolves their topics, and `transport` carries their bytes.
+mod bridge;
+mod counters;
 mod error;
+mod mirror;
 mod names;
 mod qos;
+mod topic;
 mod transport;
 
+pub use bridge::Bridge;
+pub use counters::{Counters, Direction, TopicCounts};
 pub use error::Error;
 pub use names::RosArgs;
 pub use qos::Qos;
+pub use topic::Topic;
 pub use transport::{MemoryBus, Transport};

@@ -3,7 +3,7 @@
 /// The default is that of rclcpp and rclpy, and suits rviz: reliable, volatile, the last 10.
 ///
 /// ```
-/// use nuclear_ros_bridge::Qos;
+/// use nuclear_ros::bridge::Qos;
 ///
 /// let laser = Qos::best_effort(5);
 /// let robot_description = Qos::reliable(1).latched();

@@ -9,12 +9,12 @@ use crate::Error;
 /// The ROS part of a command line: what `ros2 run` and `ros2 launch` pass after `--ros-args`.
 ///
 /// ```
-/// use nuclear_ros_bridge::RosArgs;
+/// use nuclear_ros::bridge::RosArgs;
 ///
 /// let line = ["darwin", "--loop", "--ros-args", "-r", "__ns:=/robot1", "--", "frames"];
 /// let (ros_args, own_args) = RosArgs::split(line)?;
 /// assert_eq!(own_args, ["darwin", "--loop", "frames"]);
-/// # Ok::<(), nuclear_ros_bridge::Error>(())
+/// # Ok::<(), nuclear_ros::bridge::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RosArgs {

@@ -3,7 +3,7 @@
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use super::{MemoryBus, Node, Publisher, Subscription, Topic, Transport};
+use super::{Endpoint, MemoryBus, Node, Publisher, Subscription, Transport};
 use crate::{Qos, RosArgs};
 
 /// The bound on a wait for discovery or delivery. Only a failing test waits this long.
@@ -65,8 +65,8 @@ impl Network {
         self.transport.open(&name, None).unwrap()
     }
 
-    fn topic(&self, qos: Qos) -> Topic {
-        Topic {
+    fn topic(&self, qos: Qos) -> Endpoint {
+        Endpoint {
             name: self.topic.clone(),
             type_name: "std_msgs/msg/String",
             qos,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::{Node, OnDemand, OnPayload, Publisher, Subscription, Topic};
+use super::{Endpoint, Node, OnDemand, OnPayload, Publisher, Subscription};
 use crate::Error;
 
 /// A stand-in for the ROS network, so that a test can join two power plants with no ROS, no
@@ -52,7 +52,7 @@ struct Graph {
 
 struct Writer {
     node: Id,
-    topic: Topic,
+    topic: Endpoint,
     on_demand: OnDemand,
     wanted: bool,
     latched: VecDeque<Vec<u8>>,
@@ -60,7 +60,7 @@ struct Writer {
 
 struct Reader {
     node: Id,
-    topic: Topic,
+    topic: Endpoint,
     on_payload: OnPayload,
 }
 
@@ -97,7 +97,11 @@ pub(super) struct Member {
 }
 
 impl Node for Member {
-    fn advertise(&self, topic: &Topic, on_demand: OnDemand) -> Result<Box<dyn Publisher>, Error> {
+    fn advertise(
+        &self,
+        topic: &Endpoint,
+        on_demand: OnDemand,
+    ) -> Result<Box<dyn Publisher>, Error> {
         let writer = Writer {
             node: self.id,
             topic: topic.clone(),
@@ -114,7 +118,7 @@ impl Node for Member {
 
     fn subscribe(
         &self,
-        topic: &Topic,
+        topic: &Endpoint,
         on_payload: OnPayload,
     ) -> Result<Box<dyn Subscription>, Error> {
         let reader = Reader {

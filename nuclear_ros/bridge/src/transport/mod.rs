@@ -72,7 +72,7 @@ impl FromStr for Transport {
 
 /// One end of a topic.
 #[derive(Clone, Debug)]
-pub(crate) struct Topic {
+pub(crate) struct Endpoint {
     /// Fully qualified, and already remapped.
     pub(crate) name: String,
     /// As `package/msg/Name`.
@@ -90,11 +90,12 @@ pub(crate) type OnPayload = Box<dyn Fn(&[u8]) + Send + Sync>;
 ///
 /// Callbacks come on any thread. They must be quick, and must not call the transport.
 pub(crate) trait Node: Send + Sync {
-    fn advertise(&self, topic: &Topic, on_demand: OnDemand) -> Result<Box<dyn Publisher>, Error>;
+    fn advertise(&self, topic: &Endpoint, on_demand: OnDemand)
+    -> Result<Box<dyn Publisher>, Error>;
 
     fn subscribe(
         &self,
-        topic: &Topic,
+        topic: &Endpoint,
         on_payload: OnPayload,
     ) -> Result<Box<dyn Subscription>, Error>;
 }

@@ -1,16 +1,16 @@
 //! The transport with nobody at the other end.
 
-use super::{Node, OnDemand, OnPayload, Publisher, Subscription, Topic};
+use super::{Endpoint, Node, OnDemand, OnPayload, Publisher, Subscription};
 use crate::Error;
 
 pub(super) struct Unconnected;
 
 impl Node for Unconnected {
-    fn advertise(&self, _: &Topic, _: OnDemand) -> Result<Box<dyn Publisher>, Error> {
+    fn advertise(&self, _: &Endpoint, _: OnDemand) -> Result<Box<dyn Publisher>, Error> {
         Ok(Box::new(Self))
     }
 
-    fn subscribe(&self, _: &Topic, _: OnPayload) -> Result<Box<dyn Subscription>, Error> {
+    fn subscribe(&self, _: &Endpoint, _: OnPayload) -> Result<Box<dyn Subscription>, Error> {
         Ok(Box::new(Self))
     }
 }

@@ -27,7 +27,7 @@ use self::context::Context;
 use self::listener::{Listener, Watched};
 use self::publisher::RclPublisher;
 use self::subscription::RclSubscription;
-use super::{Node, OnDemand, OnPayload, Publisher, Subscription, Topic};
+use super::{Endpoint, Node, OnDemand, OnPayload, Publisher, Subscription};
 use crate::Error;
 use crate::names::NodeName;
 
@@ -50,14 +50,18 @@ impl RclNode {
 }
 
 impl Node for RclNode {
-    fn advertise(&self, topic: &Topic, on_demand: OnDemand) -> Result<Box<dyn Publisher>, Error> {
+    fn advertise(
+        &self,
+        topic: &Endpoint,
+        on_demand: OnDemand,
+    ) -> Result<Box<dyn Publisher>, Error> {
         let publisher = RclPublisher::new(&self.context, topic, on_demand)?;
         Ok(Box::new(self.listener.watch_publisher(publisher)))
     }
 
     fn subscribe(
         &self,
-        topic: &Topic,
+        topic: &Endpoint,
         on_payload: OnPayload,
     ) -> Result<Box<dyn Subscription>, Error> {
         let subscription = RclSubscription::new(&self.context, topic, on_payload)?;

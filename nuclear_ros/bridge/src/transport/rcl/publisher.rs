@@ -12,7 +12,7 @@ use super::handle::Handle;
 use super::status::{self, check, log};
 use super::{c_string, qos, type_support};
 use crate::Error;
-use crate::transport::{OnDemand, Topic};
+use crate::transport::{Endpoint, OnDemand};
 
 /// How long a closing publisher waits for its last messages to be acknowledged.
 const LINGER_NS: i64 = 100_000_000;
@@ -29,7 +29,7 @@ pub(super) struct RclPublisher {
 impl RclPublisher {
     pub(super) fn new(
         context: &Arc<Context>,
-        topic: &Topic,
+        topic: &Endpoint,
         on_demand: OnDemand,
     ) -> Result<Self, Error> {
         let type_support = type_support::load(topic.type_name)?;

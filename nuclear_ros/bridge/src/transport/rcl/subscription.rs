@@ -12,7 +12,7 @@ use super::handle::Handle;
 use super::status::{self, check, log};
 use super::{c_string, qos, type_support};
 use crate::Error;
-use crate::transport::{OnPayload, Topic};
+use crate::transport::{Endpoint, OnPayload};
 
 pub(super) struct RclSubscription {
     handle: Handle<rcl_subscription_t>,
@@ -26,7 +26,7 @@ pub(super) struct RclSubscription {
 impl RclSubscription {
     pub(super) fn new(
         context: &Arc<Context>,
-        topic: &Topic,
+        topic: &Endpoint,
         on_payload: OnPayload,
     ) -> Result<Self, Error> {
         let type_support = type_support::load(topic.type_name)?;

@@ -1,0 +1,96 @@
+//! What became of each topic's messages.
+
+use std::fmt;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+/// Reads a bridge's counts from any thread, even after its plant has ended. Get it from
+/// [`Bridge::counters`](crate::Bridge::counters).
+#[derive(Clone, Debug)]
+pub struct Counters(Arc<Mutex<Vec<Tally>>>);
+
+impl Counters {
+    pub(crate) fn new() -> Self {
+        Self(Arc::default())
+    }
+
+    /// The counts of each export and import so far, in the order that they were declared. The list
+    /// is empty until the plant is built.
+    pub fn read(&self) -> Vec<TopicCounts> {
+        let tallies = self.0.lock();
+        let counts = tallies.iter().map(|tally| tally.0.lock().clone());
+        counts.collect()
+    }
+
+    pub(crate) fn add(&self, direction: Direction, topic: &str) -> Tally {
+        let tally = Tally(Arc::new(Mutex::new(TopicCounts {
+            direction,
+            topic: topic.to_owned(),
+            total: 0,
+            dropped: 0,
+            malformed: 0,
+            failed: 0,
+        })));
+        self.0.lock().push(tally.clone());
+        tally
+    }
+}
+
+/// Which way a topic is mirrored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// From the plant to ROS.
+    Export,
+    /// From ROS to the plant.
+    Import,
+}
+
+impl fmt::Display for Direction {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Export => "export",
+            Self::Import => "import",
+        })
+    }
+}
+
+/// The counts of one export or import.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TopicCounts {
+    /// Whether it is an export or an import.
+    pub direction: Direction,
+    /// The topic's full name, after remapping.
+    pub topic: String,
+    /// Messages dealt with, including the losses below. An export that is not latched counts none
+    /// while nobody subscribes.
+    pub total: u64,
+    /// Those that never were converted, because the queue was full of newer ones.
+    pub dropped: u64,
+    /// Those that arrived and were not valid CDR of the topic's type.
+    pub malformed: u64,
+    /// Those whose conversion failed or panicked, or that could not be encoded or sent. Each is
+    /// also a [`Failure`](nuclear_ros_core::Failure) of the plant.
+    pub failed: u64,
+}
+
+impl fmt::Display for TopicCounts {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            formatter,
+            "{} {}: {} in all, {} dropped, {} malformed, {} failed",
+            self.direction, self.topic, self.total, self.dropped, self.malformed, self.failed
+        )
+    }
+}
+
+/// The writing end of one topic's counts.
+#[derive(Clone, Debug)]
+pub(crate) struct Tally(Arc<Mutex<TopicCounts>>);
+
+impl Tally {
+    pub(crate) fn update<R>(&self, change: impl FnOnce(&mut TopicCounts) -> R) -> R {
+        change(&mut self.0.lock())
+    }
+}
