@@ -47,19 +47,25 @@ impl Scheduler {
         }
     }
 
+    #[inline(never)]
     fn run_chosen(&self, outbox: &mut Outbox, is_chosen: impl Fn(Option<Inline>) -> bool) {
-        let mut chosen = Outbox::new();
-        for task in std::mem::take(&mut outbox.tasks) {
-            match is_chosen(task.placement().inline) {
-                true => chosen.tasks.push(task),
-                false => outbox.tasks.push(task),
-            }
-        }
-        // Other workers can start on the rest meanwhile.
+        let tasks = std::mem::take(&mut outbox.tasks).into_iter();
+        let (chosen, others): (Vec<_>, Vec<_>) =
+            tasks.partition(|task| is_chosen(task.placement().inline));
+
+        // The others are queued first, so that workers can start on them meanwhile. But a queued
+        // task is not overtaken, so those that compete with a chosen one are queued last.
+        let competes = |other: &Task| {
+            chosen
+                .iter()
+                .any(|task| task.placement().competes_with(other.placement()))
+        };
+        let (last, first): (Vec<_>, Vec<_>) = others.into_iter().partition(competes);
+        outbox.tasks.extend(first);
         self.enqueue(outbox, None);
-        for task in chosen.tasks {
-            self.run_or_queue(task);
-        }
+        chosen.into_iter().for_each(|task| self.run_or_queue(task));
+        outbox.tasks.extend(last);
+        self.enqueue(outbox, None);
     }
 
     #[inline]

@@ -37,6 +37,12 @@ impl Placement {
         self.groups.is_empty() && self.is_work
     }
 
+    /// Whether the two share a reactor or a group.
+    pub(super) fn competes_with(&self, other: &Self) -> bool {
+        let is_shared = |group| other.groups.iter().any(|other| Arc::ptr_eq(group, other));
+        Arc::ptr_eq(&self.reactor, &other.reactor) || self.groups.iter().any(is_shared)
+    }
+
     /// Whether a task has room now, after the tasks that have reserved theirs. Reserves its own
     /// either way, so that it is not passed by tasks behind it.
     pub(super) fn reserve(&self) -> bool {

@@ -210,6 +210,10 @@ impl PoolState {
         self.slot.clone()
     }
 
+    pub(super) fn keeps_the_plant_busy(&self) -> bool {
+        self.slot.settings.counts_for_idle && (self.awake > 0 || !self.staffed)
+    }
+
     /// Whether a sleeping worker will wake by itself no later than `due`.
     pub(super) fn watches(&self, due: Time) -> bool {
         let mut alarms = self.sleepers.iter().filter_map(|(_, alarm)| *alarm);

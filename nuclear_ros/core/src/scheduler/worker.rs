@@ -3,7 +3,7 @@
 use super::Scheduler;
 use super::placement::PoolSlot;
 use super::sleeper::Sleeper;
-use super::state::{Deferred, State};
+use super::state::{Deferred, PoolState, State};
 use super::task::{Ended, Started};
 use super::timers::Timer;
 use crate::extend::{Outbox, TriggerSource};
@@ -181,7 +181,7 @@ impl<'a> Worker<'a> {
                 .pools
                 .iter()
                 .filter(|pool| pool.slot.index != self.pool.index);
-            let busy = others.any(|pool| pool.slot.settings.counts_for_idle && pool.awake > 0);
+            let busy = others.any(PoolState::keeps_the_plant_busy);
             (!busy).then(|| state.plant_idle.tell())?
         })
     }

@@ -1,0 +1,14 @@
+//! How a plant behaves, through the public API. Most tests step a plant and compare a list of events.
+
+mod co_messages;
+mod emits;
+mod failures;
+mod groups;
+mod harness;
+mod life_cycle;
+mod limits;
+mod properties;
+mod sources;
+mod threads;
+mod timers;
+mod wiring;
