@@ -13,6 +13,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 type LastWord = Box<dyn FnOnce(&mut Declaration)>;
+type Check = Box<dyn Fn() -> Result<(), String>>;
 
 /// What the words have declared so far.
 pub(crate) struct Draft {
@@ -46,24 +47,33 @@ pub(crate) struct Draft {
     pub(super) attachments: Vec<Arc<dyn Any + Send + Sync>>,
     pub(super) shared: Vec<Box<dyn Any>>,
     pub(super) finally: VecDeque<LastWord>,
+    pub(super) checks: Vec<Check>,
     pub(super) refusals: Vec<String>,
 }
 
-/// A message that a reaction cannot run without.
+/// Something that a reaction cannot run without, and that other reactors may yet supply.
 pub(crate) struct Requirement {
     reaction: Arc<str>,
-    message: &'static str,
-    source: Source,
-    route: Arc<dyn AnyRoute>,
+    need: Need,
+}
+
+enum Need {
+    Emitter(&'static str, Source, Arc<dyn AnyRoute>),
+    Check(Check),
 }
 
 impl Requirement {
     pub(crate) fn unmet(&self) -> Option<Problem> {
-        (!self.route.has_emitter(self.source)).then(|| Problem::NoEmitter {
-            reaction: self.reaction.to_string(),
-            message: names::without_paths(self.message),
-            source: self.source,
-        })
+        match &self.need {
+            Need::Emitter(message, source, route) => {
+                (!route.has_emitter(*source)).then(|| Problem::NoEmitter {
+                    reaction: self.reaction.to_string(),
+                    message: names::without_paths(message),
+                    source: *source,
+                })
+            }
+            Need::Check(check) => Some(Problem::refused(&self.reaction, check().err()?)),
+        }
     }
 }
 
@@ -101,6 +111,7 @@ impl Draft {
             attachments: Vec::new(),
             shared: Vec::new(),
             finally: VecDeque::new(),
+            checks: Vec::new(),
             refusals: Vec::new(),
         }
     }
@@ -200,13 +211,14 @@ impl Declaration {
         if triggers > 1 {
             draft.subscriptions.iter().for_each(|route| route.retain(1));
         }
-        let requirement = |(message, route)| Requirement {
+        let emitter = |(message, route)| Need::Emitter(message, draft.scope.fixed(), route);
+        let emitters = draft.required.into_iter().map(emitter);
+        let needs = emitters.chain(draft.checks.into_iter().map(Need::Check));
+        let requirement = |need| Requirement {
             reaction: name.clone(),
-            message,
-            source: draft.scope.fixed(),
-            route,
+            need,
         };
-        let requirements = draft.required.into_iter().map(requirement).collect();
+        let requirements = needs.map(requirement).collect();
         let reaction = Arc::new(Reaction {
             id: draft.plant.0.registry.next_reaction_id(),
             name,

@@ -70,6 +70,13 @@ impl Declaration {
         self.0.refusals.push(cause.to_string());
     }
 
+    /// Runs `check` when every reactor has been installed, or on binding if the plant is built. An
+    /// error [refuses](Self::refuse) the binding.
+    pub fn check<E: Display>(&mut self, check: impl Fn() -> Result<(), E> + 'static) {
+        let check = move || check().map_err(|cause| cause.to_string());
+        self.0.checks.push(Box::new(check));
+    }
+
     /// Adds an edge to the plant's [graph](crate::graph).
     pub fn edge(&mut self, relation: Relation, node: Node) {
         let edge = Edge::new(relation, node, self.0.optional);

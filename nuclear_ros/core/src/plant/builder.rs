@@ -8,10 +8,12 @@ use crate::reactor::Batch;
 use crate::route::{AnyRoute, Routes};
 use crate::scheduler::DEFAULT_QUEUE_LIMIT;
 use crate::{Clock, Emit, Message, Pool, Reactions, Reactor, Source};
+use std::any::Any;
 use std::sync::Arc;
 use std::time::Duration;
 
 type Installation = Box<dyn FnOnce(&PlantHandle) -> Batch + Send>;
+type Provision = Box<dyn FnOnce(&PlantHandle) + Send>;
 
 /// Collects a plant's reactors and settings, in any order. See [`PowerPlant`].
 #[must_use]
@@ -19,6 +21,7 @@ pub struct Builder {
     settings: Settings,
     clock: Option<Clock>,
     routes: Arc<Routes>,
+    services: Vec<Provision>,
     installations: Vec<Installation>,
 }
 
@@ -37,6 +40,7 @@ impl Builder {
             settings,
             clock: None,
             routes: Arc::default(),
+            services: Vec::new(),
             installations: Vec::new(),
         }
     }
@@ -59,6 +63,14 @@ impl Builder {
         let route = self.routes.of::<T>();
         route.declare_emitter(Source::NONE);
         Emit::new(route, Sender::OUTSIDE)
+    }
+
+    /// Makes `service` the plant's [one `S`](PlantHandle::service), in place of the default. It is
+    /// how a program gives settings to a word. Of several of one type, the last counts.
+    pub fn provide<S: Any + Send + Sync>(mut self, service: S) -> Self {
+        let provide = |plant: &PlantHandle| drop(plant.0.registry.service(|| service));
+        self.services.push(Box::new(provide));
+        self
     }
 
     /// Sets the clock. The default is [`Clock::real`], or a virtual one for [`stepped`](Self::stepped).
@@ -123,6 +135,9 @@ impl Builder {
         let clock = self.clock.unwrap_or_else(Clock::real);
         let plant = PlantHandle(Arc::new(Plant::new(self.settings, clock, self.routes)));
         let power_plant = PowerPlant::new(plant.clone());
+        for provide in self.services.into_iter().rev() {
+            provide(&plant);
+        }
         for install in self.installations {
             let batch = install(&plant);
             all.committed.extend(batch.committed);

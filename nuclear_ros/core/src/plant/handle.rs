@@ -49,7 +49,7 @@ impl PlantHandle {
     /// The plant's one `S`, made on first use and dropped after its reactors. It is how the uses of
     /// a word share a thread or a table.
     pub fn service<S: Any + Send + Sync + Default>(&self) -> Arc<S> {
-        self.0.registry.service()
+        self.0.registry.service(S::default)
     }
 
     pub(crate) fn routes(&self) -> &Routes {

@@ -151,7 +151,7 @@ impl Registry {
         }
     }
 
-    pub(super) fn service<S: Any + Send + Sync + Default>(&self) -> Arc<S> {
+    pub(super) fn service<S: Any + Send + Sync>(&self, make: impl FnOnce() -> S) -> Arc<S> {
         let mut entries = self.0.lock();
         let known = entries
             .services
@@ -160,7 +160,7 @@ impl Registry {
         if let Some(Ok(service)) = known.map(|(_, service)| service.clone().downcast()) {
             return service;
         }
-        let service = Arc::<S>::default();
+        let service = Arc::new(make());
         if !entries.cleared {
             entries.services.push((TypeId::of::<S>(), service.clone()));
         }
