@@ -1,4 +1,4 @@
-# A ball in a camera image. Pixels count from the image's top left corner.
+# The circle around what a camera image shows of a ball. Pixels count from the top left corner.
 
 # The centre, in pixels to the right.
 float32 x
@@ -6,5 +6,5 @@ float32 x
 float32 y
 # In pixels.
 float32 radius
-# From 0 (a guess) to 1 (certain).
+# How much it looks like a ball, from 0 to 1: a score, not a probability.
 float32 confidence

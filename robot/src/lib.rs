@@ -1,11 +1,12 @@
 //! A Darwin-OP soccer robot, built on `nuclear_ros`.
 //!
 //! A [`camera`] emits frames, [`vision`] finds the ball in them, and [`report`] says what was found.
-//! [`roles`] puts these together for the `darwin` program.
+//! [`ros`] shows that to ROS 2, and [`roles`] puts these together for the `darwin` program.
 
 pub mod camera;
 pub mod report;
 pub mod roles;
+pub mod ros;
 pub mod vision;
 
 /// The group of the reactions that read frames and write results. They take turns, so a slow disk

@@ -3,8 +3,10 @@
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
 use darwin::roles::{Options, Role};
+use nuclear_ros::bridge::RosArgs;
 use nuclear_ros::{BoxError, RunError};
 use tracing::level_filters::LevelFilter;
 
@@ -13,7 +15,8 @@ use tracing::level_filters::LevelFilter;
 #[command(
     version,
     subcommand_value_name = "ROLE",
-    subcommand_help_heading = "Roles"
+    subcommand_help_heading = "Roles",
+    after_help = "ROS arguments, such as `--ros-args -r __ns:=/robot1`, may follow the others."
 )]
 struct CommandLine {
     #[command(subcommand)]
@@ -25,8 +28,19 @@ struct CommandLine {
     log: LevelFilter,
 }
 
+impl CommandLine {
+    /// Reads the program's own arguments and ROS's, or exits with what is wrong.
+    fn read() -> Self {
+        let (ros_args, own_args) = RosArgs::split(std::env::args_os())
+            .unwrap_or_else(|error| Self::command().error(ErrorKind::InvalidValue, error).exit());
+        let mut command_line = Self::parse_from(own_args);
+        command_line.options.node.ros_args = ros_args;
+        command_line
+    }
+}
+
 fn main() -> ExitCode {
-    let command_line = CommandLine::parse();
+    let command_line = CommandLine::read();
     log_to_stderr(command_line.log);
     let Err(error) = run(command_line) else {
         return ExitCode::SUCCESS;

@@ -6,3 +6,4 @@ mod folders;
 mod frame_files;
 mod labelled_frames;
 mod reactors;
+mod topics;

@@ -12,6 +12,7 @@ use nuclear_ros::{BoxError, Builder, Clock, PowerPlant};
 
 use self::time_limit::TimeLimit;
 pub use self::vision::Vision;
+use crate::ros::NodeOptions;
 
 /// What the robot does.
 #[derive(Clone, Debug, clap::Subcommand)]
@@ -38,6 +39,9 @@ pub struct Options {
     /// Run on a virtual clock, as fast as the machine allows
     #[arg(long, global = true)]
     pub fast: bool,
+    /// How the robot joins ROS.
+    #[command(flatten)]
+    pub node: NodeOptions,
 }
 
 impl Role {

@@ -8,6 +8,7 @@ use nuclear_ros::{BoxError, Builder};
 use super::Options;
 use crate::camera::{FolderCamera, GeneratedCamera, is_named_like_a_frame};
 use crate::report::{Commentary, Detail, DetectionsFile};
+use crate::ros;
 use crate::vision::{BallDetector, BallSettings, Classifier, FieldFinder, Palette};
 
 /// The options of the vision role.
@@ -36,6 +37,7 @@ impl Vision {
             .install(Classifier::new(&Palette::default()))
             .install(FieldFinder)
             .install(BallDetector::new(BallSettings::default()))
+            .install(ros::with_vision(options.node.node()))
             .install(Commentary::new(if is_stream {
                 Detail::EverySecond
             } else {

@@ -10,6 +10,7 @@ mod none;
 #[cfg(feature = "ros")]
 mod rcl;
 
+use std::fmt;
 use std::str::FromStr;
 
 pub use memory::MemoryBus;
@@ -54,6 +55,16 @@ impl Transport {
             Self::None => Ok(Box::new(none::Unconnected)),
             Self::Memory(bus) => Ok(Box::new(bus.join())),
         }
+    }
+}
+
+impl fmt::Display for Transport {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Ros => "ros",
+            Self::None => "none",
+            Self::Memory(_) => "memory",
+        })
     }
 }
 

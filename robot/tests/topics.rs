@@ -1,0 +1,56 @@
+//! What the vision role publishes, heard by another plant with no ROS.
+
+use std::time::Duration;
+
+use darwin::roles::{Options, Role};
+use darwin::ros::msg;
+use darwin::vision::{Balls, Image};
+use nuclear_ros::bridge::{Bridge, MemoryBus, Transport};
+use nuclear_ros::msg::sensor_msgs;
+use nuclear_ros::{Message, PowerPlant, Probe};
+
+#[derive(Message)]
+struct HeardImage(sensor_msgs::Image);
+
+#[derive(Message)]
+struct HeardBalls(msg::Balls);
+
+#[test]
+fn an_image_and_its_balls_are_published_under_one_header() {
+    let mut options = Options::default();
+    options.node.transport = Transport::Memory(MemoryBus::new());
+
+    let (heard_images, heard_balls) = (Probe::<HeardImage>::new(), Probe::<HeardBalls>::new());
+    let rviz = Bridge::new("rviz")
+        .transport(options.node.transport.clone())
+        .import_with("camera/image_raw", HeardImage)
+        .import_with("balls", HeardBalls);
+    let listener = PowerPlant::builder()
+        .install(rviz)
+        .install(heard_images.clone());
+    let mut listener = listener.install(heard_balls.clone()).stepped().unwrap();
+
+    let (images, balls) = (Probe::<Image>::new(), Probe::<Balls>::new());
+    let robot = Role::default()
+        .plant(&options)
+        .unwrap()
+        .install(images.clone());
+    let mut robot = robot.install(balls.clone()).stepped().unwrap();
+    robot.advance(Duration::from_millis(50));
+    listener.settle();
+
+    let (image, heard_image) = (&images.take()[0], &heard_images.take()[0].0);
+    assert_eq!(heard_image.width as usize, image.width());
+    assert_eq!(heard_image.height as usize, image.height());
+    assert!(heard_image.data == image.pixels().as_flattened());
+
+    let (ball, heard_balls) = (balls.take()[0].balls[0], &heard_balls.take()[0].0);
+    assert_eq!(heard_balls.header, heard_image.header);
+    let expected = msg::Ball {
+        x: ball.seen.centre.x,
+        y: ball.seen.centre.y,
+        radius: ball.seen.radius,
+        confidence: ball.confidence,
+    };
+    assert_eq!(heard_balls.balls, [expected]);
+}
