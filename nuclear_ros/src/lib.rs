@@ -3,6 +3,9 @@
 #[cfg(feature = "bridge")]
 #[doc(inline)]
 pub use nuclear_ros_bridge as bridge;
+#[cfg(feature = "config")]
+#[doc(inline)]
+pub use nuclear_ros_config::{self as config, Configuration, Configured};
 #[doc(inline)]
 pub use nuclear_ros_core::*;
 pub use nuclear_ros_derive::Message;
