@@ -5,7 +5,7 @@ use std::{env, fmt};
 
 use nuclear_ros_core::extend::Output;
 use nuclear_ros_core::{BoxError, Message, Reactions, Reactor};
-use nuclear_ros_interfaces::RosMessage;
+use nuclear_ros_interfaces::{RosMessage, RosType};
 
 use crate::mirror::{self, Mirror};
 use crate::transport::{Endpoint, Node, Publisher, Subscription};
@@ -70,7 +70,7 @@ pub struct Bridge {
 struct Declared {
     direction: Direction,
     topic: Topic,
-    type_name: &'static str,
+    ros_type: &'static RosType,
     bind: Box<Bind>,
 }
 
@@ -196,7 +196,7 @@ impl Bridge {
         self.declared.push(Declared {
             direction,
             topic,
-            type_name: R::ROS_TYPE.name(),
+            ros_type: R::ROS_TYPE,
             bind,
         });
         self
@@ -229,16 +229,14 @@ impl Bridge {
             let depth = qos.depth;
             return Err(Error::Depth { topic, depth });
         }
+        let tally = self.counters.add(declared.direction, &topic);
+        let count_incident = tally.counter_of_incidents();
         let mirror = Mirror {
             node,
             direction: declared.direction,
-            tally: self.counters.add(declared.direction, &topic),
+            tally,
             settings: declared.topic,
-            endpoint: Endpoint {
-                name: topic,
-                type_name: declared.type_name,
-                qos,
-            },
+            endpoint: Endpoint::new(topic, declared.ros_type, qos).on_incident(count_incident),
         };
         (declared.bind)(self, reactions, mirror)
     }

@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use crate::transport::Incident;
+
 /// Reads a bridge's counts from any thread, even after its plant has ended. Get it from
 /// [`Bridge::counters`](crate::Bridge::counters).
 #[derive(Clone, Debug)]
@@ -31,6 +33,7 @@ impl Counters {
             dropped: 0,
             malformed: 0,
             failed: 0,
+            lost: 0,
         })));
         self.0.lock().push(tally.clone());
         tally
@@ -68,11 +71,15 @@ pub struct TopicCounts {
     pub total: u64,
     /// Those that never were converted, because the queue was full of newer ones.
     pub dropped: u64,
-    /// Those that arrived and were not valid CDR of the topic's type.
+    /// Those that arrived and were not valid CDR of the topic's type, or that the transport
+    /// refused.
     pub malformed: u64,
     /// Those whose conversion failed or panicked, or that could not be encoded or sent. Each is
     /// also a [`Failure`](nuclear_ros_core::Failure) of the plant.
     pub failed: u64,
+    /// Those that were sent to an import and never arrived, going by gaps in their numbers. They
+    /// are not in the total.
+    pub lost: u64,
 }
 
 impl fmt::Display for TopicCounts {
@@ -81,7 +88,11 @@ impl fmt::Display for TopicCounts {
             formatter,
             "{} {}: {} in all, {} dropped, {} malformed, {} failed",
             self.direction, self.topic, self.total, self.dropped, self.malformed, self.failed
-        )
+        )?;
+        match self.lost {
+            0 => Ok(()),
+            lost => write!(formatter, ", and {lost} lost on the way"),
+        }
     }
 }
 
@@ -92,5 +103,19 @@ pub(crate) struct Tally(Arc<Mutex<TopicCounts>>);
 impl Tally {
     pub(crate) fn update<R>(&self, change: impl FnOnce(&mut TopicCounts) -> R) -> R {
         change(&mut self.0.lock())
+    }
+
+    pub(crate) fn counter_of_incidents(&self) -> impl Fn(&Incident) + use<> {
+        let tally = self.clone();
+        move |incident| {
+            tally.update(|counts| match *incident {
+                Incident::Lost(count) => counts.lost = counts.lost.saturating_add(count),
+                Incident::Refused(_) => {
+                    counts.total += 1;
+                    counts.malformed += 1;
+                }
+                Incident::Mismatch(_) => {}
+            });
+        }
     }
 }

@@ -137,11 +137,7 @@ mod tests {
 
         let name = RosArgs::default().node_name("peer").unwrap();
         let peer = transport.open(&name, None).unwrap();
-        let endpoint = Endpoint {
-            name: "/text".to_owned(),
-            type_name: "std_msgs/msg/String",
-            qos: Qos::default(),
-        };
+        let endpoint = Endpoint::new("/text", std_msgs::String::ROS_TYPE, Qos::default());
         let publisher = peer.advertise(&endpoint, Box::new(drop)).unwrap();
         let (lying_length, valid) = (b"\0\x01\0\0\xff\xff\xff\x7f", b"\0\x01\0\0\x03\0\0\0hi\0");
         for payload in [&[][..], lying_length, &valid[..9], valid] {

@@ -2,21 +2,32 @@
 //!
 //! A transport knows names, type names and QoS, and nothing of Rust types or the power plant.
 //! The traits are private, so they can grow; `conformance` holds what every transport must do.
+//! Actions and lifecycle nodes are made of topics and services, so they would need nothing more.
 
 #[cfg(test)]
 mod conformance;
+mod endpoint;
+#[cfg(feature = "ros")]
+mod gaps;
+mod incident;
+mod limit;
 mod memory;
 mod none;
 #[cfg(feature = "ros")]
 mod rcl;
+mod service;
 
 use std::fmt;
 use std::str::FromStr;
 
-pub use memory::MemoryBus;
+pub(crate) use self::endpoint::Endpoint;
+pub(crate) use self::incident::Incident;
+use self::limit::Limited;
+pub use self::memory::MemoryBus;
+pub(crate) use self::service::{Call, Client, OnRequest, OnResponse, Reply, Server};
 
+use crate::Error;
 use crate::names::NodeName;
-use crate::{Error, Qos};
 
 /// How a bridge reaches other nodes.
 ///
@@ -36,6 +47,10 @@ pub enum Transport {
 }
 
 impl Transport {
+    /// The size of the largest message, request or response, as CDR: 64 MiB. A larger one is not
+    /// sent, and is counted and dropped if it arrives.
+    pub const MAX_MESSAGE_BYTES: usize = 64 << 20;
+
     pub(crate) fn open(
         &self,
         name: &NodeName,
@@ -47,14 +62,14 @@ impl Transport {
             enclave,
             "opening the node"
         );
-        match self {
+        Ok(match self {
             #[cfg(feature = "ros")]
-            Self::Ros => Ok(Box::new(rcl::RclNode::open(name, enclave)?)),
+            Self::Ros => Box::new(Limited(rcl::RclNode::open(name, enclave)?)),
             #[cfg(not(feature = "ros"))]
-            Self::Ros => Err(Error::BuiltWithoutRos),
-            Self::None => Ok(Box::new(none::Unconnected)),
-            Self::Memory(bus) => Ok(Box::new(bus.join())),
-        }
+            Self::Ros => return Err(Error::BuiltWithoutRos),
+            Self::None => Box::new(Limited(none::Unconnected)),
+            Self::Memory(bus) => Box::new(Limited(bus.join(name))),
+        })
     }
 }
 
@@ -81,16 +96,6 @@ impl FromStr for Transport {
     }
 }
 
-/// One end of a topic.
-#[derive(Clone, Debug)]
-pub(crate) struct Endpoint {
-    /// Fully qualified, and already remapped.
-    pub(crate) name: String,
-    /// As `package/msg/Name`.
-    pub(crate) type_name: &'static str,
-    pub(crate) qos: Qos,
-}
-
 /// Hears `true` when another node starts to subscribe, and `false` when the last one stops.
 pub(crate) type OnDemand = Box<dyn Fn(bool) + Send + Sync>;
 
@@ -98,8 +103,10 @@ pub(crate) type OnDemand = Box<dyn Fn(bool) + Send + Sync>;
 pub(crate) type OnPayload = Box<dyn Fn(&[u8]) + Send + Sync>;
 
 /// A node on some transport. It never hears, nor counts as demand for, its own publications.
+/// It may call its own services.
 ///
-/// Callbacks come on any thread. They must be quick, and must not call the transport.
+/// Callbacks come on any thread. They must be quick, and must not call the transport, except to
+/// send a [`Reply`] or drop a [`Call`].
 pub(crate) trait Node: Send + Sync {
     fn advertise(&self, topic: &Endpoint, on_demand: OnDemand)
     -> Result<Box<dyn Publisher>, Error>;
@@ -109,6 +116,12 @@ pub(crate) trait Node: Send + Sync {
         topic: &Endpoint,
         on_payload: OnPayload,
     ) -> Result<Box<dyn Subscription>, Error>;
+
+    #[cfg_attr(not(test), allow(dead_code))]
+    fn serve(&self, service: &Endpoint, on_request: OnRequest) -> Result<Box<dyn Server>, Error>;
+
+    #[cfg_attr(not(test), allow(dead_code))]
+    fn client(&self, service: &Endpoint) -> Result<Box<dyn Client>, Error>;
 }
 
 /// Leaves the topic when dropped.

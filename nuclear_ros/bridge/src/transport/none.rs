@@ -1,6 +1,9 @@
 //! The transport with nobody at the other end.
 
-use super::{Endpoint, Node, OnDemand, OnPayload, Publisher, Subscription};
+use super::{
+    Call, Client, Endpoint, Node, OnDemand, OnPayload, OnRequest, OnResponse, Publisher, Server,
+    Subscription,
+};
 use crate::Error;
 
 pub(super) struct Unconnected;
@@ -13,6 +16,14 @@ impl Node for Unconnected {
     fn subscribe(&self, _: &Endpoint, _: OnPayload) -> Result<Box<dyn Subscription>, Error> {
         Ok(Box::new(Self))
     }
+
+    fn serve(&self, _: &Endpoint, _: OnRequest) -> Result<Box<dyn Server>, Error> {
+        Ok(Box::new(Self))
+    }
+
+    fn client(&self, _: &Endpoint) -> Result<Box<dyn Client>, Error> {
+        Ok(Box::new(Self))
+    }
 }
 
 impl Publisher for Unconnected {
@@ -22,3 +33,15 @@ impl Publisher for Unconnected {
 }
 
 impl Subscription for Unconnected {}
+
+impl Server for Unconnected {}
+
+impl Client for Unconnected {
+    fn server_is_ready(&self) -> bool {
+        false
+    }
+
+    fn call(&self, _: &[u8], _: OnResponse) -> Result<Call, Error> {
+        Ok(Call::unanswerable())
+    }
+}

@@ -28,3 +28,16 @@ impl<T> Drop for Handle<T> {
         drop(unsafe { Box::from_raw(self.as_ptr()) });
     }
 }
+
+/// A C array as a slice. C may leave the pointer null when there is nothing in it.
+///
+/// # Safety
+///
+/// Unless `length` is zero, `array` must point at that many entries, unchanged during `'a`.
+pub(super) unsafe fn entries<'a, T>(array: *const T, length: usize) -> &'a [T] {
+    match length {
+        0 => &[],
+        // SAFETY: the caller's promise.
+        _ => unsafe { std::slice::from_raw_parts(array, length) },
+    }
+}

@@ -1,4 +1,4 @@
-//! The node's one thread, which takes messages and follows who subscribes.
+//! The node's one thread, which takes messages, requests and responses, and follows the graph.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Weak};
@@ -6,11 +6,15 @@ use std::thread::{self, JoinHandle};
 
 use parking_lot::Mutex;
 
+use super::client::RclClient;
 use super::context::Context;
+use super::graph;
 use super::publisher::RclPublisher;
+use super::server::RclServer;
 use super::subscription::RclSubscription;
-use super::wait_set::{Doorbell, WaitSet};
+use super::wait_set::{Doorbell, Receivers, WaitSet};
 use crate::Error;
+use crate::transport::incident::Role;
 
 /// Stops the thread when dropped.
 pub(super) struct Listener {
@@ -19,18 +23,26 @@ pub(super) struct Listener {
 }
 
 struct Shared {
+    context: Arc<Context>,
+    node_name: String,
     publishers: Roster<RclPublisher>,
     subscriptions: Roster<RclSubscription>,
+    servers: Roster<RclServer>,
+    clients: Roster<RclClient>,
     stop: AtomicBool,
     doorbell: Doorbell,
 }
 
 impl Listener {
-    pub(super) fn start(context: &Arc<Context>) -> Result<Self, Error> {
+    pub(super) fn start(context: &Arc<Context>, node_name: String) -> Result<Self, Error> {
         let wait_set = WaitSet::new(context)?;
         let shared = Arc::new(Shared {
+            context: Arc::clone(context),
+            node_name,
             publishers: Roster(Mutex::default()),
             subscriptions: Roster(Mutex::default()),
+            servers: Roster(Mutex::default()),
+            clients: Roster(Mutex::default()),
             stop: AtomicBool::new(false),
             doorbell: Doorbell::new(context)?,
         });
@@ -63,6 +75,14 @@ impl Listener {
         self.watch(self.shared.subscriptions.add(subscription))
     }
 
+    pub(super) fn watch_server(&self, server: RclServer) -> Watched<RclServer> {
+        self.watch(self.shared.servers.add(server))
+    }
+
+    pub(super) fn watch_client(&self, client: RclClient) -> Watched<RclClient> {
+        self.watch(self.shared.clients.add(client))
+    }
+
     fn watch<T>(&self, ticket: Ticket<T>) -> Watched<T> {
         self.shared.doorbell.ring();
         Watched {
@@ -87,25 +107,44 @@ impl Drop for Listener {
 
 impl Shared {
     fn listen(&self, mut wait_set: WaitSet) -> Result<(), Error> {
-        let mut subscriptions = Vec::new();
+        let mut receivers = Receivers::default();
         while !self.stop.load(Ordering::Acquire) {
-            let woken = wait_set.wait(&self.doorbell, &subscriptions)?;
+            let woken = wait_set.wait(&self.doorbell, &receivers)?;
             // One message from each in turn, so that a flooded topic cannot starve the others.
-            for (subscription, has_message) in subscriptions.iter().zip(woken.has_message()) {
-                if has_message {
-                    warn_of(subscription.deliver_one(|info| self.publishers.any(|p| p.sent(info))));
-                }
+            for subscription in woken.subscriptions.among(&receivers.subscriptions) {
+                warn_of(subscription.deliver_one(|info| self.publishers.any(|p| p.sent(info))));
+            }
+            for server in woken.servers.among(&receivers.servers) {
+                warn_of(server.deliver_one());
+            }
+            for client in woken.clients.among(&receivers.clients) {
+                warn_of(client.deliver_one());
             }
             if woken.graph_changed {
-                subscriptions = self.subscriptions.current();
-                for publisher in self.publishers.current() {
-                    let own = subscriptions.iter();
-                    let own = own.filter(|own| own.topic() == publisher.topic());
-                    warn_of(publisher.report_demand(own.count()));
-                }
+                receivers = Receivers {
+                    subscriptions: self.subscriptions.current(),
+                    servers: self.servers.current(),
+                    clients: self.clients.current(),
+                };
+                self.survey(&receivers.subscriptions);
             }
         }
         Ok(())
+    }
+
+    /// Reports who now wants each topic, and whose type or QoS does not fit ours.
+    fn survey(&self, subscriptions: &[Arc<RclSubscription>]) {
+        let compare = |topic, role| graph::compare(&self.context, &self.node_name, topic, role);
+        let publishers = self.publishers.current();
+        for publisher in &publishers {
+            let own = subscriptions.iter();
+            let own = own.filter(|own| own.endpoint().name == publisher.endpoint().name);
+            warn_of(compare(publisher.endpoint(), Role::Publisher));
+            warn_of(publisher.report_demand(own.count()));
+        }
+        for subscription in subscriptions {
+            warn_of(compare(subscription.endpoint(), Role::Subscription));
+        }
     }
 }
 

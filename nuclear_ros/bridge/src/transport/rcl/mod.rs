@@ -1,6 +1,7 @@
 //! The transport over rcl, which works with whichever middleware the user's ROS has.
 //!
-//! Messages cross rcl already serialised, so no C message layout is mirrored here. Each file
+//! Messages cross rcl already serialised, and services are converted by rmw, so no C message
+//! layout is mirrored here. Each file
 //! wraps one kind of rcl object, and all `unsafe` code of the bridge is in this folder.
 //!
 //! rcl objects point at each other. So each wrapper keeps its object at a fixed address
@@ -8,13 +9,17 @@
 
 #![allow(unsafe_code)]
 
+mod client;
 mod context;
+mod graph;
 mod handle;
 mod listener;
+mod message;
 #[cfg(test)]
 mod names_agree;
 mod publisher;
 mod qos;
+mod server;
 mod status;
 mod subscription;
 mod type_support;
@@ -23,11 +28,17 @@ mod wait_set;
 use std::ffi::CString;
 use std::sync::Arc;
 
+use self::client::RclClient;
 use self::context::Context;
 use self::listener::{Listener, Watched};
 use self::publisher::RclPublisher;
+use self::server::RclServer;
 use self::subscription::RclSubscription;
-use super::{Endpoint, Node, OnDemand, OnPayload, Publisher, Subscription};
+use super::incident::Remote;
+use super::{
+    Call, Client, Endpoint, Node, OnDemand, OnPayload, OnRequest, OnResponse, Publisher, Server,
+    Subscription,
+};
 use crate::Error;
 use crate::names::NodeName;
 
@@ -43,7 +54,7 @@ impl RclNode {
         let arguments = arguments.as_slice().as_flattened();
         let context = Arc::new(Context::new(name.namespace(), name.name(), arguments)?);
         Ok(Self {
-            listener: Listener::start(&context)?,
+            listener: Listener::start(&context, Remote::node_name(name.namespace(), name.name()))?,
             context,
         })
     }
@@ -67,6 +78,16 @@ impl Node for RclNode {
         let subscription = RclSubscription::new(&self.context, topic, on_payload)?;
         Ok(Box::new(self.listener.watch_subscription(subscription)))
     }
+
+    fn serve(&self, service: &Endpoint, on_request: OnRequest) -> Result<Box<dyn Server>, Error> {
+        let server = RclServer::new(&self.context, service, on_request)?;
+        Ok(Box::new(self.listener.watch_server(server)))
+    }
+
+    fn client(&self, service: &Endpoint) -> Result<Box<dyn Client>, Error> {
+        let client = RclClient::new(&self.context, service)?;
+        Ok(Box::new(self.listener.watch_client(client)))
+    }
 }
 
 impl Publisher for Watched<RclPublisher> {
@@ -76,6 +97,18 @@ impl Publisher for Watched<RclPublisher> {
 }
 
 impl Subscription for Watched<RclSubscription> {}
+
+impl Server for Watched<RclServer> {}
+
+impl Client for Watched<RclClient> {
+    fn server_is_ready(&self) -> bool {
+        self.endpoint().server_is_ready()
+    }
+
+    fn call(&self, request: &[u8], on_response: OnResponse) -> Result<Call, Error> {
+        self.endpoint().call(request, on_response)
+    }
+}
 
 fn c_string(text: &str) -> Result<CString, Error> {
     CString::new(text).map_err(|cause| Error::Transport {

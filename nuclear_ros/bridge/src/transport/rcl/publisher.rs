@@ -10,7 +10,7 @@ use r2r_rcl::*;
 use super::context::Context;
 use super::handle::Handle;
 use super::status::{self, check, log};
-use super::{c_string, qos, type_support};
+use super::{c_string, message, qos, type_support};
 use crate::Error;
 use crate::transport::{Endpoint, OnDemand};
 
@@ -20,6 +20,7 @@ const LINGER_NS: i64 = 100_000_000;
 pub(super) struct RclPublisher {
     handle: Handle<rcl_publisher_t>,
     context: Arc<Context>,
+    endpoint: Endpoint,
     topic: CString,
     gid: Handle<rmw_gid_t>,
     on_demand: OnDemand,
@@ -32,11 +33,12 @@ impl RclPublisher {
         topic: &Endpoint,
         on_demand: OnDemand,
     ) -> Result<Self, Error> {
-        let type_support = type_support::load(topic.type_name)?;
+        let type_support = type_support::message(topic.type_name)?;
         let publisher = Self {
             // SAFETY: this only returns a zeroed struct.
             handle: Handle::new(unsafe { rcl_get_zero_initialized_publisher() }),
             context: Arc::clone(context),
+            endpoint: topic.clone(),
             topic: c_string(&topic.name)?,
             gid: Handle::new(rmw_message_info_t::default().publisher_gid),
             on_demand,
@@ -59,20 +61,15 @@ impl RclPublisher {
         Ok(publisher)
     }
 
-    pub(super) fn topic(&self) -> &CString {
-        &self.topic
+    pub(super) fn endpoint(&self) -> &Endpoint {
+        &self.endpoint
     }
 
     pub(super) fn publish(&self, payload: &[u8]) -> Result<(), Error> {
         // SAFETY: rcl allows publishing from any thread without the node. It takes the message
         // as `const`, so it neither writes to the borrowed buffer nor frees it.
         let status = unsafe {
-            let message = rcl_serialized_message_t {
-                buffer: payload.as_ptr().cast_mut(),
-                buffer_length: payload.len(),
-                buffer_capacity: payload.len(),
-                allocator: rcutils_get_default_allocator(),
-            };
+            let message = message::borrowed(payload);
             rcl_publish_serialized_message(self.handle.as_ptr(), &message, ptr::null_mut())
         };
         check(status, format_args!("publish on {:?}", self.topic))

@@ -1,25 +1,27 @@
 //! An rcl subscription to serialised messages.
 
-use std::ffi::CString;
+use std::ptr;
 use std::sync::Arc;
-use std::{ptr, slice};
 
 use parking_lot::Mutex;
 use r2r_rcl::*;
 
 use super::context::Context;
 use super::handle::Handle;
+use super::message::Buffer;
 use super::status::{self, check, log};
 use super::{c_string, qos, type_support};
 use crate::Error;
+use crate::transport::gaps::Gaps;
 use crate::transport::{Endpoint, OnPayload};
 
 pub(super) struct RclSubscription {
     handle: Handle<rcl_subscription_t>,
     context: Arc<Context>,
-    topic: CString,
-    /// Grows to the largest message seen. Its lock also keeps takes apart, as rcl requires.
-    buffer: Mutex<Handle<rcl_serialized_message_t>>,
+    endpoint: Endpoint,
+    /// Its lock also keeps takes apart, as rcl requires.
+    buffer: Mutex<Buffer>,
+    gaps: Gaps,
     on_payload: OnPayload,
 }
 
@@ -29,20 +31,15 @@ impl RclSubscription {
         topic: &Endpoint,
         on_payload: OnPayload,
     ) -> Result<Self, Error> {
-        let type_support = type_support::load(topic.type_name)?;
-        // SAFETY: these only return plain structs. An empty array needs only its allocator.
-        let (handle, buffer) = unsafe {
-            let buffer = rcl_serialized_message_t {
-                allocator: rcutils_get_default_allocator(),
-                ..rcutils_get_zero_initialized_uint8_array()
-            };
-            (rcl_get_zero_initialized_subscription(), buffer)
-        };
+        let type_support = type_support::message(topic.type_name)?;
+        let name = c_string(&topic.name)?;
         let subscription = Self {
-            handle: Handle::new(handle),
+            // SAFETY: this only returns a zeroed struct.
+            handle: Handle::new(unsafe { rcl_get_zero_initialized_subscription() }),
             context: Arc::clone(context),
-            topic: c_string(&topic.name)?,
-            buffer: Mutex::new(Handle::new(buffer)),
+            endpoint: topic.clone(),
+            buffer: Mutex::new(Buffer::new()),
+            gaps: Gaps::default(),
             on_payload,
         };
         // SAFETY: the subscription is zeroed and the type support lives for ever. rcl copies the
@@ -50,7 +47,7 @@ impl RclSubscription {
         let status = context.with_node(|node| unsafe {
             let mut options = rcl_subscription_get_default_options();
             qos::apply(topic.qos, &mut options.qos);
-            let (handle, name) = (subscription.as_ptr(), subscription.topic.as_ptr());
+            let (handle, name) = (subscription.as_ptr(), name.as_ptr());
             rcl_subscription_init(handle, node, type_support, name, &options)
         });
         check(status, format_args!("subscribe to {}", topic.name))?;
@@ -61,8 +58,8 @@ impl RclSubscription {
         self.handle.as_ptr()
     }
 
-    pub(super) fn topic(&self) -> &CString {
-        &self.topic
+    pub(super) fn endpoint(&self) -> &Endpoint {
+        &self.endpoint
     }
 
     /// Takes one message, if there is one, and hands it to the owner unless it `is_ours`.
@@ -73,7 +70,7 @@ impl RclSubscription {
         &self,
         is_ours: impl FnOnce(&rmw_message_info_t) -> bool,
     ) -> Result<(), Error> {
-        let buffer = self.buffer.lock();
+        let mut buffer = self.buffer.lock();
         let mut info = rmw_message_info_t::default();
         // SAFETY: the subscription is initialised, the lock excludes other takes, and rcl
         // resizes the buffer with the buffer's own allocator.
@@ -83,18 +80,16 @@ impl RclSubscription {
         if status::is(status, RCL_RET_SUBSCRIPTION_TAKE_FAILED) {
             return Ok(());
         }
-        check(status, format_args!("take from {:?}", self.topic))?;
+        check(status, format_args!("take from {}", self.endpoint.name))?;
         if !is_ours(&info) {
-            // SAFETY: a take leaves `buffer_length` initialised bytes at `buffer`, which stay as
-            // they are while the lock is held. The pointer may be null only if there are none.
-            let payload = unsafe {
-                let taken = &*buffer.as_ptr();
-                match taken.buffer_length {
-                    0 => &[],
-                    length => slice::from_raw_parts(taken.buffer, length),
-                }
-            };
-            (self.on_payload)(payload);
+            let number = info.publication_sequence_number;
+            // A middleware that does not number its samples gives the largest value.
+            if let Some(&gid) = info.publisher_gid.data.first_chunk()
+                && number != u64::MAX
+            {
+                self.gaps.note(gid, number, &self.endpoint);
+            }
+            (self.on_payload)(buffer.bytes());
         }
         Ok(())
     }
@@ -108,8 +103,5 @@ impl Drop for RclSubscription {
             .context
             .with_node(|node| unsafe { rcl_subscription_fini(self.as_ptr(), node) });
         log(status, "close a subscription");
-        // SAFETY: the array is empty or was allocated by its own allocator.
-        let status = unsafe { rcutils_uint8_array_fini(self.buffer.get_mut().as_ptr()) };
-        log(status, "free a receive buffer");
     }
 }

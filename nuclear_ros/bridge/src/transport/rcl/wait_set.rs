@@ -6,8 +6,10 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use r2r_rcl::*;
 
+use super::client::RclClient;
 use super::context::Context;
-use super::handle::Handle;
+use super::handle::{Handle, entries};
+use super::server::RclServer;
 use super::status::{self, check, log};
 use super::subscription::RclSubscription;
 use crate::Error;
@@ -55,17 +57,30 @@ pub(super) struct WaitSet {
     context: Arc<Context>,
 }
 
-/// What ended a wait.
-pub(super) struct Woken<'a> {
-    /// The doorbell rang, or some node's publishers or subscriptions changed.
-    pub(super) graph_changed: bool,
-    /// One entry for each subscription, which rcl has made null unless it has a message.
-    subscriptions: &'a [*const rcl_subscription_t],
+/// Everything of a node that can have something to take.
+#[derive(Default)]
+pub(super) struct Receivers {
+    pub(super) subscriptions: Vec<Arc<RclSubscription>>,
+    pub(super) servers: Vec<Arc<RclServer>>,
+    pub(super) clients: Vec<Arc<RclClient>>,
 }
 
-impl Woken<'_> {
-    pub(super) fn has_message(&self) -> impl Iterator<Item = bool> {
-        self.subscriptions.iter().map(|entry| !entry.is_null())
+/// What ended a wait.
+pub(super) struct Woken<'a> {
+    /// The doorbell rang, or some node's endpoints changed.
+    pub(super) graph_changed: bool,
+    pub(super) subscriptions: Ready<'a, rcl_subscription_t>,
+    pub(super) servers: Ready<'a, rcl_service_t>,
+    pub(super) clients: Ready<'a, rcl_client_t>,
+}
+
+/// One entry for each receiver, which rcl has made null unless there is something to take.
+pub(super) struct Ready<'a, T>(&'a [*const T]);
+
+impl<T> Ready<'_, T> {
+    pub(super) fn among<'r, R>(&self, receivers: &'r [R]) -> impl Iterator<Item = &'r R> {
+        let entries = receivers.iter().zip(self.0);
+        entries.filter_map(|(receiver, entry)| (!entry.is_null()).then_some(receiver))
     }
 }
 
@@ -92,9 +107,15 @@ impl WaitSet {
     pub(super) fn wait(
         &mut self,
         doorbell: &Doorbell,
-        subscriptions: &[Arc<RclSubscription>],
+        receivers: &Receivers,
     ) -> Result<Woken<'_>, Error> {
         const ACTION: &str = "wait for messages";
+        let Receivers {
+            subscriptions,
+            servers,
+            clients,
+        } = receivers;
+        let sizes = (subscriptions.len(), clients.len(), servers.len());
         let set = self.handle.as_ptr();
         // SAFETY: the node is initialised, and owns this guard condition for as long as it lives.
         let graph = self
@@ -106,8 +127,13 @@ impl WaitSet {
         // all that is added, and all of that is borrowed until `rcl_wait` returns. A node has one
         // wait set, so nothing is in two at once.
         unsafe {
-            if (*set).size_of_subscriptions != subscriptions.len() {
-                let status = rcl_wait_set_resize(set, subscriptions.len(), GUARDS, 0, 0, 0, 0);
+            if (
+                (*set).size_of_subscriptions,
+                (*set).size_of_clients,
+                (*set).size_of_services,
+            ) != sizes
+            {
+                let status = rcl_wait_set_resize(set, sizes.0, GUARDS, 0, sizes.1, sizes.2, 0);
                 check(status, ACTION)?;
             }
             check(rcl_wait_set_clear(set), ACTION)?;
@@ -120,6 +146,14 @@ impl WaitSet {
                 let status = rcl_wait_set_add_subscription(set, entry, ptr::null_mut());
                 check(status, ACTION)?;
             }
+            for server in servers {
+                let status = rcl_wait_set_add_service(set, server.as_ptr(), ptr::null_mut());
+                check(status, ACTION)?;
+            }
+            for client in clients {
+                let status = rcl_wait_set_add_client(set, client.as_ptr(), ptr::null_mut());
+                check(status, ACTION)?;
+            }
             // A middleware may report a spurious wake-up as a time-out.
             let status = rcl_wait(set, -1);
             if !status::is(status, RCL_RET_TIMEOUT) {
@@ -128,27 +162,15 @@ impl WaitSet {
         }
 
         // SAFETY: the set owns arrays of these lengths, which change only through `&mut self`.
-        let (guards, subscriptions) = unsafe {
-            (
-                entries((*set).guard_conditions, GUARDS),
-                entries((*set).subscriptions, subscriptions.len()),
-            )
-        };
-        Ok(Woken {
-            graph_changed: guards.iter().any(|guard| !guard.is_null()),
-            subscriptions,
+        Ok(unsafe {
+            let guards = entries((*set).guard_conditions, GUARDS);
+            Woken {
+                graph_changed: guards.iter().any(|guard| !guard.is_null()),
+                subscriptions: Ready(entries((*set).subscriptions, subscriptions.len())),
+                servers: Ready(entries((*set).services, servers.len())),
+                clients: Ready(entries((*set).clients, clients.len())),
+            }
         })
-    }
-}
-
-/// # Safety
-///
-/// Unless `length` is zero, `array` must point at that many entries, unchanged during `'a`.
-unsafe fn entries<'a, T>(array: *const T, length: usize) -> &'a [T] {
-    match length {
-        0 => &[],
-        // SAFETY: the caller's promise.
-        _ => unsafe { std::slice::from_raw_parts(array, length) },
     }
 }
 
