@@ -12,3 +12,9 @@ pub use nuclear_ros_derive::Message;
 #[cfg(feature = "interfaces")]
 #[doc(inline)]
 pub use nuclear_ros_interfaces::{self as interfaces, msg, srv};
+#[cfg(feature = "io")]
+#[doc(inline)]
+pub use nuclear_ros_io as io;
+#[cfg(feature = "tokio")]
+#[doc(inline)]
+pub use nuclear_ros_tokio as tokio;
