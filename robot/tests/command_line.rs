@@ -92,12 +92,14 @@ fn unreadable_files_are_named_and_skipped() {
     let jpeg = fs::read(folder.path().join("a.jpg")).unwrap();
     fs::write(folder.path().join("cut.jpg"), &jpeg[..jpeg.len() - 100]).unwrap();
     fs::write(folder.path().join("empty.png"), "").unwrap();
+    fs::write(folder.path().join("other.bmp"), "").unwrap();
     fs::create_dir(folder.path().join("folder.jpg")).unwrap();
     let log = run(folder.path(), "vision . --detections out.csv", 0);
     for warning in [
         "cut.jpg: it is truncated",
         "empty.png: it is neither",
         "folder.jpg: it is not",
+        "other.bmp: it is not named",
     ] {
         assert!(log.contains(warning), "{log}");
     }

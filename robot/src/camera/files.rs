@@ -58,8 +58,21 @@ pub fn list_frames(folder: &Path) -> Result<Vec<PathBuf>, FolderError> {
     let mut files: Vec<PathBuf> = fs::read_dir(folder)
         .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect())
         .map_err(|cause| FolderError::Unreadable(folder.into(), cause))?;
-    files.retain(|file| is_named_like_a_frame(file));
     files.sort();
+    let others: Vec<PathBuf> = files
+        .extract_if(.., |file| !is_named_like_a_frame(file))
+        .collect();
+    // There may be a label file for every frame, so only a few are named.
+    const NAMED: usize = 5;
+    for other in others.iter().take(NAMED) {
+        tracing::info!(
+            "ignored {}: it is not named .jpg, .jpeg or .png",
+            other.display()
+        );
+    }
+    if others.len() > NAMED {
+        tracing::info!("ignored {} more like that", others.len() - NAMED);
+    }
     if files.is_empty() {
         Err(FolderError::Empty(folder.into()))
     } else {
