@@ -37,7 +37,8 @@ need_python_packages() {
   step "Installing into $folder: $*"
   python3 -m pip --version >/dev/null 2>&1 || need_packages python3-pip
   rm -rf "$folder"
-  python3 -m pip install --quiet --disable-pip-version-check --target "$folder" "$@"
+  PIP_ROOT_USER_ACTION=ignore \
+    python3 -m pip install --quiet --disable-pip-version-check --target "$folder" "$@"
   echo "$wanted" >"$folder/installed"
 }
 
