@@ -1,6 +1,38 @@
 //! Who triggers on, reads and emits what. A plant knows this before its first message.
+//!
+//! ```
+//! use nuclear_ros::graph::Format;
+//! use nuclear_ros::{Message, PowerPlant, Reactions, Reactor};
+//!
+//! #[derive(Message)]
+//! struct Greeting;
+//!
+//! struct Greeter;
+//!
+//! impl Reactor for Greeter {
+//!     fn install(&mut self, reactions: &mut Reactions<Self>) {
+//!         reactions.on(|_: &Self| Greeting).named("greet").startup();
+//!     }
+//! }
+//!
+//! let graph = PowerPlant::builder().install(Greeter).build()?.handle().graph();
+//! assert!(graph.render(Format::Mermaid).contains("Greeting"));
+//! assert_eq!(graph.figures().callbacks, 1);
+//! # Ok::<(), nuclear_ros::BuildError>(())
+//! ```
+
+mod diagram;
+mod dot;
+mod figures;
+mod format;
+mod json;
+mod mermaid;
+
+pub use figures::Figures;
+pub use format::{Format, UnknownFormat};
 
 use crate::{Message, Priority, names};
+use std::collections::BTreeMap;
 
 /// A plant's reactors and what they are connected to. Get it from
 /// [`PlantHandle::graph`](crate::PlantHandle::graph).
@@ -9,6 +41,18 @@ use crate::{Message, Priority, names};
 pub struct Graph {
     /// In the order of installation.
     pub reactors: Vec<ReactorNode>,
+}
+
+impl Graph {
+    /// Numbers the nodes from 0, by kind and then by name.
+    fn numbered_nodes(&self) -> BTreeMap<&Node, usize> {
+        let edges = self.reactors.iter().flat_map(ReactorNode::all_edges);
+        let mut nodes: BTreeMap<_, _> = edges.map(|edge| (&edge.node, 0)).collect();
+        for (number, slot) in nodes.values_mut().enumerate() {
+            *slot = number;
+        }
+        nodes
+    }
 }
 
 /// A reactor in a [`Graph`].
@@ -21,6 +65,13 @@ pub struct ReactorNode {
     pub reactions: Vec<ReactionNode>,
     /// What it emits or reads outside those reactions.
     pub edges: Vec<Edge>,
+}
+
+impl ReactorNode {
+    fn all_edges(&self) -> impl Iterator<Item = &Edge> {
+        let of_reactions = self.reactions.iter().flat_map(|reaction| &reaction.edges);
+        of_reactions.chain(&self.edges)
+    }
 }
 
 /// A reaction in a [`Graph`].
@@ -75,18 +126,21 @@ pub enum Relation {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Node {
     kind: &'static str,
+    name: String,
     /// With module paths, so that two types of one name are two nodes.
     key: String,
-    name: String,
 }
 
 impl Node {
+    const MESSAGE: &str = "message";
+    const EVENT: &str = "event";
+
     /// The node of the message type `T`, whose kind is `message`.
     pub fn message<T: Message>() -> Self {
         Self {
-            kind: "message",
-            key: std::any::type_name::<T>().to_owned(),
+            kind: Self::MESSAGE,
             name: names::without_paths(T::name()),
+            key: std::any::type_name::<T>().to_owned(),
         }
     }
 
@@ -94,12 +148,12 @@ impl Node {
     pub fn new(kind: &'static str, name: impl Into<String>) -> Self {
         let name = name.into();
         let key = name.clone();
-        Self { kind, key, name }
+        Self { kind, name, key }
     }
 
     /// A node of kind `event`: a timer, a stage or the like.
     pub fn event(name: impl Into<String>) -> Self {
-        Self::new("event", name)
+        Self::new(Self::EVENT, name)
     }
 
     /// What sort of thing it is.

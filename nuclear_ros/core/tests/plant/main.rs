@@ -3,6 +3,7 @@
 mod co_messages;
 mod emits;
 mod failures;
+mod graph;
 mod groups;
 mod harness;
 mod life_cycle;
