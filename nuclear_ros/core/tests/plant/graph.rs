@@ -218,7 +218,7 @@ fn graphviz_draws_every_name_as_it_is() {
     let drawn: Vec<_> = strokes.map(|stroke| stroke["text"].clone()).collect();
     for name in AWKWARD {
         assert_eq!(
-            drawn.iter().filter(|text| text == &name).count(),
+            drawn.iter().filter(|text| *text == name).count(),
             2,
             "{name}"
         );
