@@ -98,6 +98,7 @@ impl File {
             .map(|path| path.to_string_lossy())
             .collect();
         let written = Written {
+            file: &self.name.path,
             prefix: &self.name.prefix,
             files: layers,
             overrides: own.collect(),

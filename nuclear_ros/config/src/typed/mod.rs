@@ -56,6 +56,7 @@ pub(crate) struct Reading {
 
 /// The layers above the defaults.
 pub(crate) struct Written<'a> {
+    pub(crate) file: &'a str,
     /// What the names of the file's values start with.
     pub(crate) prefix: &'a str,
     pub(crate) files: &'a [Node],
@@ -104,13 +105,11 @@ impl Schema {
         let (typed, value) = checked.map_err(|fault| {
             let lacks_file = fault.is_missing_key() && written.files.is_empty();
             let error = fault.into_error(&merged.origin);
-            match lacks_file {
-                true => ConfigError::new(
-                    error.origin(),
-                    format_args!("{}; {}", error.cause(), written.searched),
-                ),
-                false => error,
+            if !lacks_file {
+                return error;
             }
+            let cause = format_args!("{}; {}", error.cause(), written.searched);
+            ConfigError::new(&Origin::new(Rank::Struct, written.file), cause)
         })?;
         let mut settings = Vec::new();
         let name = written.prefix.to_owned();

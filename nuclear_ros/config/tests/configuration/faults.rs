@@ -76,7 +76,7 @@ fn a_required_key_is_asked_for_in_the_file_or_with_the_places_searched() {
     let error = Rig::<Gains>::try_start(folder.layers().role("kick"))
         .err()
         .unwrap();
-    let end = "`p` is not set, and has no default; there is no walk.yaml or role/kick/walk.yaml";
+    let end = "configure: walk.yaml: `p` is not set, and has no default; there is no walk.yaml or role/kick/walk.yaml";
     assert!(folder.tidy(&error).ends_with(end), "{error}");
 }
 
