@@ -158,6 +158,17 @@ fn a_csv_that_cannot_be_created_is_an_error() {
 }
 
 #[test]
+fn a_node_that_cannot_open_leaves_an_earlier_csv_alone() {
+    let folder = folder_of(&["a.png"]);
+    fs::write(folder.path().join("out.csv"), "earlier").unwrap();
+    let too_long = "n".repeat(300);
+    let arguments = format!("vision . --detections out.csv --ros-args -r __node:={too_long}");
+    let log = run(folder.path(), &arguments, 1);
+    assert!(log.contains("not a valid node name"), "{log}");
+    assert_eq!(fs::read(folder.path().join("out.csv")).unwrap(), b"earlier");
+}
+
+#[test]
 fn a_csv_that_fails_halfway_is_an_error() {
     let folder = folder_of(&["a.png"]);
     let mut darwin = Darwin::start(folder.path(), "vision . --loop --detections /dev/stdout");

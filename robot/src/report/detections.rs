@@ -24,20 +24,29 @@ pub struct DetectionsFile {
 
 impl Reactor for DetectionsFile {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
+        reactions.on(Self::begin).startup();
         reactions.on(Self::record).group(DISK);
     }
 }
 
 impl DetectionsFile {
-    /// Creates or replaces the file, and writes its header.
+    /// Creates or opens the file. What it holds is replaced only when the plant starts, so a run
+    /// that cannot start costs no earlier results.
     pub fn create(path: &Path) -> Result<Self, DetectionsError> {
-        let path = path.to_owned();
-        let mut file = match csv::Writer::from_path(&path) {
-            Ok(writer) => Self { path, writer },
-            Err(cause) => return Err(DetectionsError { path, cause }),
-        };
-        file.write(["image", "label", "x", "y", "radius"])?;
-        Ok(file)
+        let file = File::options().create(true).append(true).open(path);
+        Ok(Self {
+            writer: csv::Writer::from_writer(file.map_err(|cause| error(path, cause))?),
+            path: path.to_owned(),
+        })
+    }
+
+    fn begin(&mut self) -> Result<(), DetectionsError> {
+        let file = self.writer.get_ref();
+        // A pipe or a terminal has nothing to replace.
+        if file.metadata().is_ok_and(|metadata| metadata.is_file()) {
+            file.set_len(0).map_err(|cause| error(&self.path, cause))?;
+        }
+        self.write(["image", "label", "x", "y", "radius"])
     }
 
     fn record(&mut self, found: Trigger<Balls>) -> Result<(), DetectionsError> {
@@ -54,10 +63,14 @@ impl DetectionsFile {
             .writer
             .write_record(row)
             .and_then(|()| Ok(self.writer.flush()?));
-        written.map_err(|cause| DetectionsError {
-            path: self.path.clone(),
-            cause,
-        })
+        written.map_err(|cause| error(&self.path, cause))
+    }
+}
+
+fn error(path: &Path, cause: impl Into<csv::Error>) -> DetectionsError {
+    DetectionsError {
+        path: path.to_owned(),
+        cause: cause.into(),
     }
 }
 

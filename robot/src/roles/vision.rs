@@ -43,7 +43,6 @@ impl Vision {
             } else {
                 Detail::EveryFrame
             }));
-        // Last, so that a mistyped folder does not cost the results of an earlier run.
         Ok(match &self.detections {
             Some(path) => plant.install(DetectionsFile::create(path)?),
             None => plant,

@@ -85,7 +85,7 @@ fn check_absolute(name: &str, limit: usize) -> Result<(), &'static str> {
 
 fn check_length(name: &str, limit: usize) -> Result<(), &'static str> {
     if name.len() > limit {
-        return Err("it is longer than ROS allows (247 characters for a topic with its namespace)");
+        return Err("ROS allows 255 characters for a node, and 247 for a topic with its namespace");
     }
     Ok(())
 }
