@@ -22,13 +22,15 @@ mod time;
 mod words;
 
 pub use message::{Codec, Message};
-pub use plant::{BuildError, Builder, PlantHandle, PowerPlant, Problem, RunError, SteppedPlant};
+pub use plant::{
+    BuildError, Builder, PlantHandle, PowerPlant, Problem, RunError, SteppedPlant, UnknownReactor,
+};
 pub use probe::Probe;
 pub use reaction::{DropReason, Failure, FailureKind, ReactionHandle};
 pub use reactor::{Binder, Binding, Reactions, Reactor};
 pub use route::Emit;
 pub use source::Source;
-pub use time::{Clock, Time};
+pub use time::{Clock, Time, TimeTravel};
 pub use words::*;
 
 /// Any error, as reactions and codecs return it.

@@ -6,7 +6,7 @@ use shuttle as runtime;
 use std as runtime;
 
 pub(crate) use runtime::sync::{MutexGuard, atomic};
-pub(crate) use runtime::thread;
+pub(crate) use runtime::{thread, thread_local};
 use std::sync::PoisonError;
 use std::time::Duration;
 

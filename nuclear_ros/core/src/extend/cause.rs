@@ -1,13 +1,35 @@
 //! What triggered a task that is being made.
 
-use crate::reaction::Parcel;
+use crate::scheduler::Parcel;
 use crate::{Message, Source, Time};
+use std::any::TypeId;
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
 /// Identifies an installed reactor within its plant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ReactorId(pub(crate) NonZeroU32);
+
+/// A message type, as a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MessageType {
+    name: &'static str,
+    data: TypeId,
+}
+
+impl MessageType {
+    pub(super) fn of<T: Message>() -> Self {
+        Self {
+            name: T::name(),
+            data: TypeId::of::<Arc<T>>(),
+        }
+    }
+
+    /// Its [`Message::name`].
+    pub fn name(self) -> &'static str {
+        self.name
+    }
+}
 
 /// Who emitted a message.
 #[derive(Clone, Copy, Debug)]
@@ -28,42 +50,46 @@ impl Sender {
 /// Its data is an `Arc<T>` for a message `T`, a [`Stage`](super::Stage) for a stage, or whatever a
 /// [`TriggerSource`](super::TriggerSource) was fired with.
 pub struct Cause {
-    data: Option<Parcel>,
+    data: Parcel,
     sender: Sender,
     stamp: Option<Time>,
+    resumed: bool,
     pub(crate) source: Source,
 }
 
 impl Cause {
     pub(crate) fn new(data: impl Send + 'static) -> Self {
+        let mut cause = Self::of(Sender::OUTSIDE, None);
+        cause.put(data);
+        cause
+    }
+
+    /// A cause whose data is still to be put in.
+    #[inline]
+    pub(crate) fn of(sender: Sender, stamp: Option<Time>) -> Self {
         Self {
-            data: Some(Parcel::new(data)),
-            sender: Sender::OUTSIDE,
-            stamp: None,
+            data: Parcel::empty(),
+            sender,
+            stamp,
+            resumed: false,
             source: Source::NONE,
         }
     }
 
     #[inline]
-    pub(crate) fn message<T: Message>(message: Arc<T>, sender: Sender) -> Self {
-        Self {
-            stamp: message.stamp(),
-            data: Some(Parcel::new(message)),
-            sender,
-            source: Source::NONE,
-        }
+    pub(crate) fn put(&mut self, data: impl Send + 'static) {
+        self.data.put(data);
     }
 
     /// The data, if it is a `D` and has not been taken.
     pub fn data<D: 'static>(&self) -> Option<&D> {
-        self.data.as_ref()?.get()
+        self.data.get()
     }
 
     /// Takes the data, if it is a `D` and has not been taken.
     #[inline]
     pub fn take<D: 'static>(&mut self) -> Option<D> {
-        let opened = self.data.take()?.open();
-        opened.map_err(|other| self.data = Some(other)).ok()
+        self.data.take()
     }
 
     /// The source that the task works in, and reads its co-messages from.
@@ -88,11 +114,30 @@ impl Cause {
         self.stamp
     }
 
+    /// Gives a trigger that has no stamp the moment that its inputs are to be aligned to.
+    pub fn stamp_if_missing(&mut self, moment: impl FnOnce() -> Time) {
+        self.stamp.get_or_insert_with(moment);
+    }
+
     /// Moves the cause out, for a precondition that ignores it now and
     /// [resumes](super::TriggerSource::resume) it later.
     #[must_use]
     pub fn detach(&mut self) -> Self {
-        let data = self.data.take();
-        Self { data, ..*self }
+        let data = std::mem::replace(&mut self.data, Parcel::empty());
+        Self {
+            data,
+            resumed: true,
+            ..*self
+        }
+    }
+
+    /// Whether the cause was [detached](Self::detach) before.
+    pub fn is_resumed(&self) -> bool {
+        self.resumed
+    }
+
+    /// Whether the data is a message of this type.
+    pub fn is(&self, message: MessageType) -> bool {
+        self.data.contents_type() == Some(message.data)
     }
 }

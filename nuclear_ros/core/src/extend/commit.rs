@@ -1,5 +1,6 @@
 //! Checks a finished declaration, and turns it into a reaction.
 
+use super::MessageType;
 use super::{Declaration, Hooks, Stage, TriggerSource};
 use crate::graph::Edge;
 use crate::plant::{Problem, StartHook};
@@ -7,10 +8,12 @@ use crate::reaction::{Body, Link, Reaction, Scope, Switch};
 use crate::reactor::Instance;
 use crate::route::{AnyRoute, Route};
 use crate::scheduler::{Access, Backlog, GroupSlot, Placement, Tally};
+use crate::statistics::Measurements;
 use crate::{Group, Inline, Message, PlantHandle, Pool, Priority, Source, names};
 use std::any::Any;
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Duration;
 
 type LastWord = Box<dyn FnOnce(&mut Declaration)>;
 type Check = Box<dyn Fn() -> Result<(), String>>;
@@ -26,6 +29,7 @@ pub(crate) struct Draft {
     pub(super) enabled: bool,
 
     pub(super) subscriptions: Vec<Arc<dyn AnyRoute>>,
+    pub(super) required_triggers: Vec<MessageType>,
     pub(super) other_triggers: usize,
     pub(super) stages: Vec<Stage>,
     pub(super) idle_watches: Vec<Option<Pool>>,
@@ -41,8 +45,11 @@ pub(crate) struct Draft {
     pub(super) inline: Option<Inline>,
     pub(super) backlog: Option<Backlog>,
     pub(super) one_at_a_time: bool,
+    pub(super) deadline: Option<Duration>,
 
     pub(super) hooks: Hooks,
+    /// How many of the preconditions are filters, which come first.
+    pub(super) filters: usize,
     pub(super) on_start: Vec<StartHook>,
     pub(super) attachments: Vec<Arc<dyn Any + Send + Sync>>,
     pub(super) shared: Vec<Box<dyn Any>>,
@@ -106,6 +113,9 @@ impl Draft {
             inline: None,
             backlog: None,
             one_at_a_time: false,
+            deadline: None,
+            filters: 0,
+            required_triggers: Vec::new(),
             hooks: Hooks::default(),
             on_start: Vec::new(),
             attachments: Vec::new(),
@@ -227,6 +237,7 @@ impl Declaration {
             placement,
             scope: draft.scope,
             body,
+            has_end_hooks: draft.hooks.follow_tasks(),
             hooks: draft.hooks,
             subscriptions: draft.subscriptions,
             follows_reactor: draft.stages.is_empty(),
@@ -236,6 +247,7 @@ impl Declaration {
             off: Default::default(),
             drops: Default::default(),
             failures: Default::default(),
+            measurements: Measurements::new(draft.deadline),
         });
         reaction.set(Switch::Enabled, draft.enabled);
         draft.link.connect(&reaction);

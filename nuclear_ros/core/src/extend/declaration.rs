@@ -1,14 +1,17 @@
 //! A reaction that is being bound, as its words see it.
 
+use super::MessageType;
 use super::commit::Draft;
 use super::{History, Outbox, Outcome, Outlet, Precondition, ReactorId, Sender, TriggerSource};
 use crate::graph::{Edge, Node, Relation};
 use crate::reaction::Scope;
+use crate::route::Watcher;
 use crate::scheduler::Backlog;
 use crate::{Emit, Group, Inline, Message, PlantHandle, Pool, Priority, ReactionHandle, Source};
 use std::any::Any;
 use std::fmt::Display;
 use std::sync::Arc;
+use std::time::Duration;
 
 /// A moment in a plant's life that can trigger reactions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,9 +82,13 @@ impl Declaration {
 
     /// Adds an edge to the plant's [graph](crate::graph).
     pub fn edge(&mut self, relation: Relation, node: Node) {
-        let edge = Edge::new(relation, node, self.0.optional);
-        if !self.0.edges.contains(&edge) {
-            self.0.edges.push(edge);
+        let mut known = self.0.edges.iter_mut();
+        match known.find(|edge| edge.relation == relation && edge.node == node) {
+            Some(edge) => edge.optional &= self.0.optional,
+            None => self
+                .0
+                .edges
+                .push(Edge::new(relation, node, self.0.optional)),
         }
     }
 }
@@ -95,7 +102,31 @@ impl Declaration {
         self.edge(Relation::Trigger, Node::message::<T>());
         self.0.require(&route);
         self.0.subscribe(route.clone());
+        let message = MessageType::of::<T>();
+        if !self.0.optional && !self.0.required_triggers.contains(&message) {
+            self.0.required_triggers.push(message);
+        }
         History(route)
+    }
+
+    /// The message types that trigger the reaction and are not optional.
+    pub fn required_triggers(&self) -> &[MessageType] {
+        &self.0.required_triggers
+    }
+
+    /// Calls `watcher` with each `T` that the reaction's source hears, once it is stored, and
+    /// without triggering the reaction. It runs on the emitter's thread, and must not block.
+    pub fn watch<T: Message>(&mut self, watcher: impl Fn(&T, &mut Outbox) + Send + Sync + 'static) {
+        let route = self.0.plant.routes().of::<T>();
+        self.edge(Relation::CoMessage, Node::message::<T>());
+        self.0.require(&route);
+        self.finally(move |declaration| {
+            let source = declaration.0.scope.fixed();
+            let watcher = Arc::new(Watcher::new(source, watcher));
+            let (watched, added) = (route.clone(), watcher.clone());
+            declaration.on_start(move || watched.add_watcher(&added));
+            declaration.on_unbind(move || route.remove_watcher(&watcher));
+        });
     }
 
     /// Keeps at least the last `depth` messages of type `T` for the reaction to read.
@@ -230,6 +261,24 @@ impl Declaration {
     /// Adds a condition for making a task.
     pub fn precondition(&mut self, precondition: impl Precondition) {
         self.0.hooks.preconditions.push(Box::new(precondition));
+    }
+
+    /// Adds a precondition that is asked before the others, because it must see every trigger.
+    pub fn filter(&mut self, filter: impl Precondition) {
+        self.0
+            .hooks
+            .preconditions
+            .insert(self.0.filters, Box::new(filter));
+        self.0.filters += 1;
+    }
+
+    /// Counts the tasks that end later than `deadline` after their creation. The shortest counts.
+    pub fn set_deadline(&mut self, deadline: Duration) {
+        self.0.deadline = Some(
+            self.0
+                .deadline
+                .map_or(deadline, |other| other.min(deadline)),
+        );
     }
 
     /// Tells `hook` how each task ended, before its preconditions are released.

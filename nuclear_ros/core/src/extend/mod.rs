@@ -22,7 +22,7 @@ mod trigger_source;
 
 pub use crate::reaction::{Callback, Inputs};
 pub(crate) use cause::Sender;
-pub use cause::{Cause, ReactorId};
+pub use cause::{Cause, MessageType, ReactorId};
 pub(crate) use commit::{Committed, Draft};
 pub use declaration::{Declaration, Stage};
 pub use history::History;

@@ -1,14 +1,16 @@
 //! New tasks on their way to the scheduler.
 
-use crate::Source;
 use crate::scheduler::Task;
-use smallvec::SmallVec;
+use crate::{Inline, Source};
 
 /// Collects the tasks that one event causes. They reach the scheduler together, and if there is
 /// just one, the worker can run it at once without waking another.
 pub struct Outbox {
-    pub(crate) tasks: SmallVec<[Task; 4]>,
-    /// The source of the task whose outputs these are.
+    /// Apart from the rest, so that a lone task needs no allocation and has a fixed place.
+    first: Option<Task>,
+    rest: Vec<Task>,
+    /// Whether any of the tasks may be of a reaction that always runs inline.
+    pub(crate) has_always_inline: bool,
     pub(crate) source: Source,
 }
 
@@ -21,8 +23,62 @@ impl Outbox {
     #[inline]
     pub(crate) fn new() -> Self {
         Self {
-            tasks: SmallVec::new(),
+            first: None,
+            rest: Vec::new(),
+            has_always_inline: false,
             source: Source::NONE,
         }
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.first.is_none()
+    }
+
+    pub(crate) fn push(&mut self, task: Task) {
+        self.push_with(task.placement().inline, || task);
+    }
+
+    /// Makes a task in its place, for the caller to complete.
+    #[inline(always)]
+    pub(crate) fn push_with(
+        &mut self,
+        inline: Option<Inline>,
+        task: impl FnOnce() -> Task,
+    ) -> &mut Task {
+        if inline == Some(Inline::Always) {
+            self.has_always_inline = true;
+        }
+        match &mut self.first {
+            Some(_) => self.rest.push_mut(task()),
+            vacant => vacant.insert(task()),
+        }
+    }
+
+    pub(crate) fn last_mut(&mut self) -> Option<&mut Task> {
+        self.rest.last_mut().or(self.first.as_mut())
+    }
+
+    pub(crate) fn pop(&mut self) -> Option<Task> {
+        self.rest.pop().or_else(|| self.first.take())
+    }
+
+    /// The task, if there is exactly one.
+    #[inline]
+    pub(crate) fn sole_task(&mut self) -> Option<&mut Task> {
+        self.first.as_mut().filter(|_| self.rest.is_empty())
+    }
+
+    #[inline]
+    pub(crate) fn clear_sole_task(&mut self) {
+        debug_assert!(self.rest.is_empty());
+        self.first = None;
+        self.has_always_inline = false;
+    }
+
+    #[inline]
+    pub(crate) fn drain(&mut self) -> impl Iterator<Item = Task> {
+        self.has_always_inline = false;
+        self.first.take().into_iter().chain(self.rest.drain(..))
     }
 }

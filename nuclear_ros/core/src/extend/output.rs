@@ -34,12 +34,12 @@ pub struct Outlet<T> {
 impl<T: Message> Outlet<T> {
     /// Emits the message, from the source of the task that `outbox` belongs to.
     #[inline]
-    pub fn emit(&self, message: impl Into<Arc<T>>, outbox: &mut Outbox) {
+    pub fn emit(&self, message: impl Into<Arc<T>> + 'static, outbox: &mut Outbox) {
         let sender = Sender {
             reactor: Some(self.reactor),
             source: outbox.source,
         };
-        self.route.deliver(message.into(), sender, outbox);
+        self.route.deliver(message, sender, outbox);
     }
 }
 

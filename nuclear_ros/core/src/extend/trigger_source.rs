@@ -81,9 +81,9 @@ impl TriggerSource {
         self.0.get().map(|reaction| Sequel { reaction, source })
     }
 
-    fn offer(&self, reaction: &Arc<Reaction>, cause: Cause, outbox: &mut Outbox) -> bool {
-        let made = reaction.offer(cause, outbox);
-        if made && let Some(task) = outbox.tasks.last_mut() {
+    fn offer(&self, reaction: &Arc<Reaction>, mut cause: Cause, outbox: &mut Outbox) -> bool {
+        let made = reaction.offer(&mut cause, outbox);
+        if made && let Some(task) = outbox.last_mut() {
             task.call.follower = self.1;
         }
         made

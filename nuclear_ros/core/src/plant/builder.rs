@@ -23,6 +23,7 @@ pub struct Builder {
     routes: Arc<Routes>,
     services: Vec<Provision>,
     installations: Vec<Installation>,
+    switched_off: Vec<String>,
 }
 
 impl Builder {
@@ -42,6 +43,7 @@ impl Builder {
             routes: Arc::default(),
             services: Vec::new(),
             installations: Vec::new(),
+            switched_off: Vec::new(),
         }
     }
 
@@ -55,6 +57,12 @@ impl Builder {
         let source = source.into();
         let install = move |plant: &PlantHandle| Reactions::install(plant, source, reactor);
         self.installations.push(Box::new(install));
+        self
+    }
+
+    /// Starts the plant with the reactor of this name [switched off](PlantHandle::set_reactor_enabled).
+    pub fn switched_off(mut self, reactor: impl Into<String>) -> Self {
+        self.switched_off.push(reactor.into());
         self
     }
 
@@ -134,6 +142,7 @@ impl Builder {
 
         let clock = self.clock.unwrap_or_else(Clock::real);
         let plant = PlantHandle(Arc::new(Plant::new(self.settings, clock, self.routes)));
+        plant.clock().attach(&plant.0);
         let power_plant = PowerPlant::new(plant.clone());
         for provide in self.services.into_iter().rev() {
             provide(&plant);
@@ -142,6 +151,11 @@ impl Builder {
             let batch = install(&plant);
             all.committed.extend(batch.committed);
             all.problems.extend(batch.problems);
+        }
+        for reactor in &self.switched_off {
+            let unknown = plant.set_reactor_enabled(reactor, false).err();
+            all.problems
+                .extend(unknown.map(|error| Problem::refused("the plant", error.to_string())));
         }
         plant.0.bind(all)?;
         Ok(power_plant)

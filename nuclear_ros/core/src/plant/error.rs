@@ -135,3 +135,11 @@ impl fmt::Debug for RunError {
         fmt::Display::fmt(self, f)
     }
 }
+
+/// A plant was asked for a reactor by a name that none of its reactors has.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("no reactor is called {name}; the plant has {}", known.join(", "))]
+pub struct UnknownReactor {
+    pub(super) name: String,
+    pub(super) known: Vec<String>,
+}

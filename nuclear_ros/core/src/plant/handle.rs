@@ -1,8 +1,9 @@
 //! Reaches a plant from a reaction or from another thread.
 
-use super::Plant;
+use super::{Plant, UnknownReactor};
 use crate::extend::{Cause, Declaration, Input};
 use crate::graph::Graph;
+use crate::reaction::Switch;
 use crate::route::Routes;
 use crate::statistics::ReactionStatistics;
 use crate::{Clock, DropReason, StopSignal};
@@ -44,6 +45,23 @@ impl PlantHandle {
             .iter()
             .map(|reaction| ReactionStatistics::of(reaction))
             .collect()
+    }
+
+    /// Switches a whole reactor off or on, by its name in the [graph](Self::graph), so that one
+    /// module can take over from another.
+    ///
+    /// While it is off its triggers are dropped and counted. It keeps its state, its queued tasks
+    /// still run, and so do its configuration, startup and shutdown reactions.
+    pub fn set_reactor_enabled(&self, name: &str, enabled: bool) -> Result<(), UnknownReactor> {
+        let registry = &self.0.registry;
+        for reaction in registry.set_enabled(name, enabled)? {
+            // Another thread may be switching it too. The registry has the last word.
+            while reaction.set(
+                Switch::ReactorEnabled,
+                registry.is_enabled(reaction.reactor.id),
+            ) {}
+        }
+        Ok(())
     }
 
     /// The plant's one `S`, made on first use and dropped after its reactors. It is how the uses of

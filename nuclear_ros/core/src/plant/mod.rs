@@ -11,7 +11,7 @@ mod stepped;
 mod threaded;
 
 pub use builder::Builder;
-pub use error::{BuildError, Problem, RunError};
+pub use error::{BuildError, Problem, RunError, UnknownReactor};
 pub use handle::PlantHandle;
 pub use power_plant::PowerPlant;
 pub use stepped::SteppedPlant;
@@ -21,6 +21,7 @@ use crate::reaction::contain;
 use crate::reactor::Batch;
 use crate::route::{AnyRoute, Routes};
 use crate::scheduler::{PoolSlot, Scheduler};
+use crate::statistics::Observation;
 use crate::{Clock, Failure, Pool, Priority, Source, Stopping};
 use lifecycle::Lifecycle;
 use registry::Registry;
@@ -37,6 +38,7 @@ pub(crate) struct Plant {
     pub(crate) scheduler: Scheduler,
     pub(crate) registry: Registry,
     pub(crate) lifecycle: Lifecycle,
+    pub(crate) observation: Observation,
 }
 
 pub(crate) struct Settings {
@@ -77,6 +79,7 @@ impl Plant {
             routes,
             registry: Registry::default(),
             lifecycle: Lifecycle::default(),
+            observation: Observation::default(),
         }
     }
 
@@ -156,6 +159,7 @@ impl Plant {
         self.scheduler.close();
         self.routes.close();
         self.registry.clear();
+        self.observation.close();
     }
 }
 

@@ -1,11 +1,12 @@
 //! The reactors, reactions, groups and services of a plant. No task or emit looks here.
 
-use super::StartHook;
+use super::{StartHook, UnknownReactor};
 use crate::extend::{Committed, ReactorId};
 use crate::graph::{Edge, Graph, ReactionNode, ReactorNode};
 use crate::reaction::{Reaction, Switch, contain};
 use crate::reactor::Instance;
 use crate::scheduler::{GroupSlot, Guarded, ReactorSlot};
+use crate::statistics::Observation;
 use crate::sync::Mutex;
 use crate::{Group, Source};
 use std::any::{Any, TypeId};
@@ -106,6 +107,7 @@ impl Registry {
             Switch::ReactorEnabled,
             reactor_enabled || !reaction.follows_reactor,
         );
+        reaction.set_measured(reaction.plant.observation.is_on());
         for route in &reaction.subscriptions {
             route.subscribe(&reaction);
         }
@@ -173,6 +175,45 @@ impl Registry {
         let instances = entries.reactors.iter().map(|reactor| &reactor.instance);
         let chosen = instances.filter(|instance| chosen(instance));
         chosen.map(|instance| instance.name.clone()).collect()
+    }
+
+    /// Tells every reaction whether to time its tasks.
+    pub(crate) fn update_measuring(&self, observation: &Observation) {
+        let entries = self.0.lock();
+        let measured = observation.is_on();
+        entries
+            .reactions
+            .values()
+            .for_each(|reaction| reaction.set_measured(measured));
+    }
+
+    /// Records the reactor's new state, and returns the reactions that must follow it.
+    pub(super) fn set_enabled(
+        &self,
+        name: &str,
+        enabled: bool,
+    ) -> Result<Vec<Arc<Reaction>>, UnknownReactor> {
+        let Entries {
+            reactors,
+            reactions,
+            ..
+        } = &mut *self.0.lock();
+        let Some(reactor) = reactors
+            .iter_mut()
+            .find(|each| *each.instance.name == *name)
+        else {
+            return Err(UnknownReactor {
+                name: name.to_owned(),
+                known: reactors
+                    .iter()
+                    .map(|each| each.instance.name.to_string())
+                    .collect(),
+            });
+        };
+        reactor.enabled = enabled;
+        let follows =
+            |each: &&Arc<Reaction>| each.reactor.id == reactor.instance.id && each.follows_reactor;
+        Ok(reactions.values().filter(follows).cloned().collect())
     }
 
     pub(super) fn is_enabled(&self, reactor: ReactorId) -> bool {

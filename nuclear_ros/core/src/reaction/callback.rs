@@ -3,10 +3,10 @@
 //! `Callback` accepts any method by its shape alone. Its parameters and its result are then checked
 //! one by one, so the compiler blames the one that is wrong rather than the whole function.
 
-use super::{DropReason, Parcel};
+use super::DropReason;
 use crate::BoxError;
 use crate::extend::{Cause, Declaration, Input, Outbox, Output};
-use crate::scheduler::{Access, Guarded, Permit};
+use crate::scheduler::{Access, Guarded, Parcel, Permit};
 use std::sync::Arc;
 
 /// A function that takes the reactor `R` by reference, and then the parameters `I`.
@@ -98,12 +98,12 @@ for_each_count!([] I0 0 I1 1 I2 2 I3 3 I4 4 I5 5 I6 6 I7 7 I8 8 I9 9 I10 10 I11 
 
 /// A reaction's function, with its types erased.
 pub(crate) trait Body: Send + Sync {
-    fn gather(&self, cause: &mut Cause) -> Result<Parcel, DropReason>;
+    fn gather(&self, cause: &mut Cause, inputs: &mut Parcel) -> Result<(), DropReason>;
 
     /// Calls the function on what `gather` gave, and delivers its result.
     fn call(
         &self,
-        inputs: Parcel,
+        inputs: &mut Parcel,
         permit: &mut Permit,
         outbox: &mut Outbox,
     ) -> Result<(), BoxError>;
@@ -141,17 +141,17 @@ where
     F: Callback<R, Receiver, I, Output: Output>,
     I: Inputs,
 {
-    fn gather(&self, cause: &mut Cause) -> Result<Parcel, DropReason> {
-        I::fetch(&self.inputs, cause).map(Parcel::new)
+    fn gather(&self, cause: &mut Cause, inputs: &mut Parcel) -> Result<(), DropReason> {
+        I::fetch(&self.inputs, cause).map(|fetched| inputs.put(fetched))
     }
 
     fn call(
         &self,
-        inputs: Parcel,
+        inputs: &mut Parcel,
         permit: &mut Permit,
         outbox: &mut Outbox,
     ) -> Result<(), BoxError> {
-        let inputs = inputs.open::<I>().ok().expect("`gather` packed these");
+        let inputs = inputs.take::<I>().expect("`gather` packed these");
         let output = self.function.call(&self.reactor, permit, inputs);
         output.deliver(&self.outputs, outbox)
     }

@@ -1,9 +1,11 @@
 //! Counts the tasks that did not run, by cause, and says so where that points to a fault.
 
 use super::Reaction;
+use crate::statistics::Birth;
 use crate::sync::Mutex;
 use crate::{Time, names};
 use std::fmt;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// Why a reaction was triggered and did not run.
@@ -14,6 +16,8 @@ pub enum DropReason {
     Missing(&'static str),
     /// The message with this name was older than the reaction accepts.
     Stale(&'static str),
+    /// Under `all_of`, a trigger came a second time before the one with this name came once.
+    Unmatched(&'static str),
     /// This many tasks existed already, the most that `single` or `buffer` allows.
     Limit(usize),
     /// A newer task took its place, under `keep_newest`.
@@ -37,6 +41,7 @@ impl fmt::Display for DropReason {
         match self {
             Self::Missing(input) => write!(f, "no {}", names::without_paths(input)),
             Self::Stale(input) => write!(f, "{} too old", names::without_paths(input)),
+            Self::Unmatched(input) => write!(f, "no fresh {}", names::without_paths(input)),
             Self::Limit(1) => f.write_str("single task busy"),
             Self::Limit(tasks) => write!(f, "buffer of {tasks} full"),
             Self::Superseded => f.write_str("superseded by a newer task"),
@@ -75,7 +80,12 @@ impl Drops {
 
 impl Reaction {
     #[cold]
-    pub(crate) fn count_drops(&self, reason: DropReason, dropped: u64) {
+    pub(crate) fn count_drops(self: &Arc<Self>, reason: DropReason, dropped: u64) {
+        Birth::report_drop(None, self, &reason);
+        self.tally_drops(reason, dropped);
+    }
+
+    pub(super) fn tally_drops(&self, reason: DropReason, dropped: u64) {
         let now = || self.plant.clock.timer_time();
         let lacks_input = matches!(reason, DropReason::Missing(_) | DropReason::Stale(_));
 

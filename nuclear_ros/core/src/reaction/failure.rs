@@ -1,7 +1,7 @@
 //! Contains panics and errors, and reports them.
 
 use super::Reaction;
-use crate::extend::{Outbox, Outcome, Sender};
+use crate::extend::{Outbox, Sender};
 use crate::sync::Mutex;
 use crate::{Message, RunError};
 use std::any::Any;
@@ -62,21 +62,22 @@ impl Failures {
 }
 
 impl Reaction {
-    /// Runs code that belongs to no task, and reports its panic or error as this reaction's.
+    /// Runs `code`, and reports and returns its panic or error as this reaction's.
+    #[inline(always)]
     pub(crate) fn answer_for(
         &self,
         code: impl FnOnce(&mut Outbox) -> Result<(), crate::BoxError>,
         outbox: &mut Outbox,
-    ) {
+    ) -> Option<Arc<Failure>> {
         match catch(|| code(outbox)) {
-            Ok(Ok(())) => {}
-            Ok(Err(error)) => _ = self.fail_with(&*error, outbox),
-            Err(panic) => _ = self.fail(FailureKind::Panic, panic, outbox),
+            Ok(Ok(())) => None,
+            Ok(Err(error)) => Some(self.fail_with(&*error, outbox)),
+            Err(panic) => Some(self.fail(FailureKind::Panic, panic, outbox)),
         }
     }
 
     #[cold]
-    pub(super) fn fail_with(&self, error: &(dyn Error + 'static), outbox: &mut Outbox) -> Outcome {
+    fn fail_with(&self, error: &(dyn Error + 'static), outbox: &mut Outbox) -> Arc<Failure> {
         let chain = std::iter::successors(Some(error), |&error| error.source());
         let cause = catch(|| {
             chain
@@ -92,7 +93,12 @@ impl Reaction {
     }
 
     #[cold]
-    pub(super) fn fail(&self, kind: FailureKind, cause: String, outbox: &mut Outbox) -> Outcome {
+    pub(super) fn fail(
+        &self,
+        kind: FailureKind,
+        cause: String,
+        outbox: &mut Outbox,
+    ) -> Arc<Failure> {
         let (count, is_new) = {
             let (count, latest) = &mut *self.failures.0.lock();
             *count += 1;
@@ -118,7 +124,7 @@ impl Reaction {
         if self.plant.settings.stop_on_failure {
             self.plant.abort(RunError::Failed((*failure).clone()));
         }
-        Outcome::Failed(failure)
+        failure
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{DropReason, Reaction, Switch};
 use crate::extend::{Cause, Declaration, Input};
+use crate::statistics::ReactionStatistics;
 use std::fmt;
 use std::sync::{Arc, OnceLock, Weak};
 
@@ -64,6 +65,13 @@ impl ReactionHandle {
         if let Some(reaction) = self.0.get() {
             reaction.unbind();
         }
+    }
+
+    /// The reaction's figures, until it is gone.
+    pub fn statistics(&self) -> Option<ReactionStatistics> {
+        self.0
+            .get()
+            .map(|reaction| ReactionStatistics::of(&reaction))
     }
 
     /// Whether the reaction has not been unbound, and its plant still exists.

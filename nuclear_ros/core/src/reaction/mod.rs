@@ -5,7 +5,6 @@ mod callback;
 mod drops;
 mod failure;
 mod handle;
-mod parcel;
 
 pub(crate) use call::Call;
 pub(crate) use callback::{Body, Bound};
@@ -16,7 +15,6 @@ pub use failure::{Failure, FailureKind};
 pub(crate) use failure::{Failures, contain};
 pub(crate) use handle::Link;
 pub use handle::ReactionHandle;
-pub(crate) use parcel::Parcel;
 
 use crate::Source;
 use crate::extend::{Cause, Hooks, Outbox, Precondition, Stage, Verdict};
@@ -24,7 +22,8 @@ use crate::graph::Edge;
 use crate::plant::Plant;
 use crate::reactor::Instance;
 use crate::route::AnyRoute;
-use crate::scheduler::{Placement, Task};
+use crate::scheduler::{Parcel, Placement, Task};
+use crate::statistics::{Birth, Measurements};
 use crate::sync::atomic::{AtomicU8, Ordering};
 use std::any::Any;
 use std::sync::Arc;
@@ -40,16 +39,18 @@ pub(crate) struct Reaction {
     pub(crate) scope: Scope,
     pub(crate) body: Box<dyn Body>,
     pub(crate) hooks: Hooks,
+    pub(crate) has_end_hooks: bool,
     pub(crate) subscriptions: Vec<Arc<dyn AnyRoute>>,
     pub(crate) stages: Vec<Stage>,
     pub(crate) edges: Vec<Edge>,
     pub(crate) attachments: Vec<Arc<dyn Any + Send + Sync>>,
-    /// The `Switch`es that are off.
+    /// The `Switch`es that are off, and `MEASURED`. Zero is the fast case.
     pub(crate) off: AtomicU8,
     /// Whether it goes off with its reactor.
     pub(crate) follows_reactor: bool,
     pub(crate) drops: Drops,
     pub(crate) failures: Failures,
+    pub(crate) measurements: Measurements,
 }
 
 /// The source that a reaction's tasks work in.
@@ -67,10 +68,13 @@ pub(crate) enum Switch {
     Bound = 4,
 }
 
+/// Set while tasks are to be timed.
+const MEASURED: u8 = 8;
+
 impl Reaction {
     /// Puts a task in `outbox`, or counts why not. Returns whether it made one.
     #[inline]
-    pub(crate) fn offer(self: &Arc<Self>, mut cause: Cause, outbox: &mut Outbox) -> bool {
+    pub(crate) fn offer(self: &Arc<Self>, cause: &mut Cause, outbox: &mut Outbox) -> bool {
         match self.scope {
             Scope::In(source) if source.hears(cause.origin()) => cause.source = source,
             Scope::In(_) => return false,
@@ -87,43 +91,67 @@ impl Reaction {
     pub(crate) fn offer_stage(self: &Arc<Self>, stage: Stage, outbox: &mut Outbox) -> bool {
         let mut cause = Cause::new(stage);
         cause.source = self.scope.fixed();
-        self.create_task(cause, outbox)
+        self.create_task(&mut cause, outbox)
     }
 
     #[inline]
-    fn create_task(self: &Arc<Self>, mut cause: Cause, outbox: &mut Outbox) -> bool {
-        if self.off.load(Ordering::Relaxed) != 0 {
+    fn create_task(self: &Arc<Self>, cause: &mut Cause, outbox: &mut Outbox) -> bool {
+        let state = self.off.load(Ordering::Relaxed);
+        if state & !MEASURED != 0 {
             self.count_drops(DropReason::Disabled, 1);
             return false;
         }
+        let source = cause.source;
+        let task = outbox.push_with(self.placement.inline, || Task {
+            call: Call::new(self.clone(), source),
+            inputs: Parcel::empty(),
+        });
         // Words' code runs here, on the emitter's thread. A panic in it must reach neither the
         // emitter nor the other subscribers.
         let mut admitted = 0;
         let gathered = failure::catch(|| {
             for precondition in &self.hooks.preconditions {
-                match precondition.admit(&mut cause) {
+                match precondition.admit(cause) {
                     Verdict::Admit => admitted += 1,
-                    Verdict::Drop(reason) => return Err(Some(reason)),
-                    Verdict::Ignore => return Err(None),
+                    refusal => return refusal,
                 }
             }
-            self.body.gather(&mut cause).map_err(Some)
+            let gathered = self.body.gather(cause, &mut task.inputs);
+            gathered.map_or_else(Verdict::Drop, |()| Verdict::Admit)
         });
-        match gathered {
-            Ok(Ok(inputs)) => {
-                let call = Call::new(self.clone(), cause.source);
-                outbox.tasks.push(Task { call, inputs });
-                return true;
+        if matches!(gathered, Ok(Verdict::Admit)) {
+            if state == MEASURED {
+                task.call.birth = Some(Birth::now(self));
             }
-            Ok(Err(Some(reason))) => self.count_drops(reason, 1),
-            Ok(Err(None)) => {}
+            return true;
+        }
+        self.withdraw_task(
+            gathered,
+            &self.hooks.preconditions[..admitted],
+            source,
+            outbox,
+        );
+        false
+    }
+
+    #[cold]
+    fn withdraw_task(
+        self: &Arc<Self>,
+        refusal: Result<Verdict, String>,
+        admitted: &[Box<dyn Precondition>],
+        source: Source,
+        outbox: &mut Outbox,
+    ) {
+        outbox.pop();
+        match refusal {
+            Ok(Verdict::Drop(reason)) => self.count_drops(reason, 1),
+            Ok(_) => {}
             Err(panic) => {
                 self.count_drops(DropReason::Panicked, 1);
                 self.fail(FailureKind::Panic, panic, outbox);
             }
         }
-        release(&self.hooks.preconditions[..admitted], cause.source);
-        false
+        release(admitted, source);
     }
 
     /// Returns whether that changed it.
@@ -133,10 +161,18 @@ impl Reaction {
             true => self.off.fetch_and(!bit, Ordering::Relaxed),
             false => self.off.fetch_or(bit, Ordering::Relaxed),
         };
-        if on && before == bit {
+        if on && before & !MEASURED == bit {
             self.hooks.enable();
         }
         (before & bit == 0) != on
+    }
+
+    /// A reaction with a deadline is measured in any case.
+    pub(crate) fn set_measured(&self, measured: bool) {
+        match measured || self.measurements.deadline.is_some() {
+            true => self.off.fetch_or(MEASURED, Ordering::Relaxed),
+            false => self.off.fetch_and(!MEASURED, Ordering::Relaxed),
+        };
     }
 
     pub(crate) fn is_on(&self, switch: Switch) -> bool {

@@ -58,8 +58,8 @@ impl<T: Message> Emit<T> {
     }
 
     /// Queues a task for each reaction that the message triggers.
-    pub fn send(&self, message: impl Into<Arc<T>>) {
-        self.emit(message.into(), |plant, route, message, sender| {
+    pub fn send(&self, message: impl Into<Arc<T>> + Send + 'static) {
+        self.emit(message, |plant, route, message, sender| {
             let mut outbox = Outbox::new();
             route.deliver(message, sender, &mut outbox);
             plant.scheduler.submit(&mut outbox);
@@ -71,8 +71,8 @@ impl<T: Message> Emit<T> {
     /// A reaction is queued instead if its reactor or group is busy or has tasks waiting, if it is
     /// bound with [`Inline::Never`](crate::Inline::Never), or if inline tasks are already nested
     /// 32 deep.
-    pub fn inline(&self, message: impl Into<Arc<T>>) {
-        self.emit(message.into(), |plant, route, message, sender| {
+    pub fn inline(&self, message: impl Into<Arc<T>> + Send + 'static) {
+        self.emit(message, |plant, route, message, sender| {
             let mut outbox = Outbox::new();
             route.deliver(message, sender, &mut outbox);
             plant.scheduler.submit_inline(&mut outbox);
@@ -107,10 +107,10 @@ impl<T: Message> Emit<T> {
     }
 
     #[inline]
-    fn emit(
+    fn emit<M: Into<Arc<T>> + Send + 'static>(
         &self,
-        message: Arc<T>,
-        how: impl FnOnce(&Plant, &Arc<Route<T>>, Arc<T>, Sender) + Send + 'static,
+        message: M,
+        how: impl FnOnce(&Plant, &Arc<Route<T>>, M, Sender) + Send + 'static,
     ) {
         let sender = self.sender;
         match &self.target {
@@ -122,7 +122,7 @@ impl<T: Message> Emit<T> {
                     route.dock.hold(Box::new(emit));
                 }
             },
-            Target::Probe(probe) => probe.record(message),
+            Target::Probe(probe) => probe.record(message.into()),
         }
     }
 }

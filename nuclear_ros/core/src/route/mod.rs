@@ -4,6 +4,8 @@
 //! up once, when it is bound, and from then on holds it as a `Route<T>`.
 
 mod emit;
+mod express;
+mod listeners;
 mod store;
 mod table;
 
@@ -14,15 +16,24 @@ pub(crate) use table::Routes;
 use crate::extend::{Cause, Outbox, Sender};
 use crate::reaction::Reaction;
 use crate::sync::Mutex;
+use crate::sync::atomic::{AtomicUsize, Ordering};
 use crate::{Message, Source};
 use arc_swap::ArcSwap;
+use express::Express;
 use std::any::Any;
 use std::sync::Arc;
 use table::Dock;
+use try_lock::TryLock;
+
+use listeners::Listeners;
+pub(crate) use listeners::Watcher;
 
 pub(crate) struct Route<T> {
-    /// In binding order. Replaced whole on a change, so that an emit takes no lock to read it.
-    subscribers: ArcSwap<Vec<Arc<Reaction>>>,
+    /// Replaced whole on a change, so that no emit waits to read it.
+    listeners: ArcSwap<Listeners<T>>,
+    /// Rises after each change.
+    version: AtomicUsize,
+    express: TryLock<Express<T>>,
     pub(crate) store: Store<T>,
     /// The sources from which something has declared that it emits this type.
     emitters: Mutex<Vec<Source>>,
@@ -32,7 +43,9 @@ pub(crate) struct Route<T> {
 impl<T: Message> Route<T> {
     fn new(dock: Arc<Dock>) -> Self {
         Self {
-            subscribers: ArcSwap::default(),
+            listeners: ArcSwap::default(),
+            version: AtomicUsize::new(0),
+            express: TryLock::new(Express::new()),
             store: Store::new(),
             emitters: Mutex::default(),
             dock,
@@ -41,16 +54,82 @@ impl<T: Message> Route<T> {
 
     /// Stores the message, then puts a task in `outbox` for each subscriber that accepts it.
     #[inline]
-    pub(crate) fn deliver(&self, message: Arc<T>, sender: Sender, outbox: &mut Outbox) {
+    pub(crate) fn deliver(
+        &self,
+        message: impl Into<Arc<T>> + 'static,
+        sender: Sender,
+        outbox: &mut Outbox,
+    ) {
+        let Some(mut express) = self.express.try_lock() else {
+            return self.deliver_beside(message.into(), sender, outbox);
+        };
+        if express.version != self.version.load(Ordering::Acquire) {
+            self.refresh(&mut express);
+        }
+        let message = express.share(message);
+        self.offer(&express.listeners, message, sender, outbox);
+    }
+
+    #[cold]
+    fn deliver_beside(&self, message: Arc<T>, sender: Sender, outbox: &mut Outbox) {
+        self.offer(&self.listeners.load(), message, sender, outbox);
+    }
+
+    #[inline(always)]
+    fn offer(
+        &self,
+        listeners: &Listeners<T>,
+        message: Arc<T>,
+        sender: Sender,
+        outbox: &mut Outbox,
+    ) {
         // The store comes first, so that no effect of this message can find an older one there.
         self.store.write(&message, sender.source);
+        for watcher in &listeners.watchers {
+            watcher.tell(&message, sender.source, outbox);
+        }
+        if let Some((last, others)) = listeners.subscribers.split_last() {
+            let stamp = message.stamp();
+            let mut offer = |reaction: &Arc<Reaction>, message| {
+                let mut cause = Cause::of(sender, stamp);
+                cause.put(message);
+                reaction.offer(&mut cause, outbox);
+            };
+            others
+                .iter()
+                .for_each(|reaction| offer(reaction, message.clone()));
+            offer(last, message);
+        }
+    }
 
-        let subscribers = self.subscribers.load();
-        if let Some((last, others)) = subscribers.split_last() {
-            for reaction in others {
-                reaction.offer(Cause::message(message.clone(), sender), outbox);
-            }
-            last.offer(Cause::message(message, sender), outbox);
+    #[cold]
+    fn refresh(&self, express: &mut Express<T>) {
+        express.version = self.version.load(Ordering::Acquire);
+        express.listeners = Listeners::clone(&self.listeners.load());
+    }
+
+    pub(crate) fn add_watcher(&self, watcher: &Arc<Watcher<T>>) {
+        self.change(|listeners| listeners.watchers.push(watcher.clone()));
+    }
+
+    pub(crate) fn remove_watcher(&self, watcher: &Arc<Watcher<T>>) {
+        self.change(|listeners| {
+            listeners
+                .watchers
+                .retain(|other| !Arc::ptr_eq(other, watcher));
+        });
+    }
+
+    fn change(&self, change: impl Fn(&mut Listeners<T>)) {
+        self.listeners.rcu(|old| {
+            let mut new = Listeners::clone(old);
+            change(&mut new);
+            new
+        });
+        self.version.fetch_add(1, Ordering::Release);
+        // Now if possible, so that an unbound reaction is freed without waiting for an emit.
+        if let Some(mut express) = self.express.try_lock() {
+            self.refresh(&mut express);
         }
     }
 }
@@ -70,14 +149,14 @@ pub(crate) trait AnyRoute: Any + Send + Sync {
 
 impl<T: Message> AnyRoute for Route<T> {
     fn subscribe(&self, reaction: &Arc<Reaction>) {
-        self.subscribers
-            .rcu(|old| old.iter().chain([reaction]).cloned().collect::<Vec<_>>());
+        self.change(|listeners| listeners.subscribers.push(reaction.clone()));
     }
 
     fn unsubscribe(&self, reaction: &Reaction) {
-        self.subscribers.rcu(|old| {
-            let others = old.iter().filter(|other| other.id != reaction.id);
-            others.cloned().collect::<Vec<_>>()
+        self.change(|listeners| {
+            listeners
+                .subscribers
+                .retain(|other| other.id != reaction.id);
         });
     }
 
@@ -98,7 +177,7 @@ impl<T: Message> AnyRoute for Route<T> {
     }
 
     fn close(&self) {
-        self.subscribers.store(Arc::default());
+        self.change(|listeners| *listeners = Listeners::default());
         self.store.close();
     }
 }

@@ -1,6 +1,7 @@
 //! Runs tasks on the thread that caused them.
 
 use super::Scheduler;
+use super::raw::Permit;
 use super::task::{Started, Task};
 use crate::Inline;
 use crate::extend::Outbox;
@@ -17,39 +18,29 @@ impl Scheduler {
     /// Empties `outbox`, running here all tasks that allow it.
     #[inline]
     pub(crate) fn submit_inline(&self, outbox: &mut Outbox) {
-        if let [task] = outbox.tasks.as_slice()
-            && task.placement().inline != Some(Inline::Never)
-            && let Some(task) = outbox.tasks.pop()
-        {
-            return self.run_or_queue(task);
+        let allows = |inline| inline != Some(Inline::Never);
+        match outbox.sole_task() {
+            Some(task) if allows(task.placement().inline) => self.run_or_queue(outbox),
+            _ => self.run_chosen(outbox, allows),
         }
-        self.run_chosen(outbox, |inline| inline != Some(Inline::Never));
     }
 
     /// If any task in `outbox` always runs inline, queues the others and runs those.
     #[inline]
     pub(crate) fn run_always_inline(&self, outbox: &mut Outbox) {
-        let always = |inline| inline == Some(Inline::Always);
-        if outbox
-            .tasks
-            .iter()
-            .any(|task| always(task.placement().inline))
-        {
-            self.run_chosen(outbox, always);
+        if outbox.has_always_inline {
+            self.run_chosen(outbox, |inline| inline == Some(Inline::Always));
         }
     }
 
-    /// Runs the tasks in `outbox` ahead of anything queued. For use before workers exist.
+    /// Runs the one task in `outbox` ahead of anything queued. For use before workers exist.
     pub(crate) fn run_first(&self, outbox: &mut Outbox) {
-        for task in std::mem::take(&mut outbox.tasks) {
-            let started = self.change(|_, _| task.start_first());
-            self.run_started(started, 0);
-        }
+        self.run_here(outbox, 0, |task| self.change(|_, _| task.enter_first()));
     }
 
     #[inline(never)]
     fn run_chosen(&self, outbox: &mut Outbox, is_chosen: impl Fn(Option<Inline>) -> bool) {
-        let tasks = std::mem::take(&mut outbox.tasks).into_iter();
+        let tasks = outbox.drain();
         let (chosen, others): (Vec<_>, Vec<_>) =
             tasks.partition(|task| is_chosen(task.placement().inline));
 
@@ -61,60 +52,68 @@ impl Scheduler {
                 .any(|task| task.placement().competes_with(other.placement()))
         };
         let (last, first): (Vec<_>, Vec<_>) = others.into_iter().partition(competes);
-        outbox.tasks.extend(first);
+        first.into_iter().for_each(|task| outbox.push(task));
         self.enqueue(outbox, None);
-        chosen.into_iter().for_each(|task| self.run_or_queue(task));
-        outbox.tasks.extend(last);
+        for task in chosen {
+            outbox.push(task);
+            self.run_or_queue(outbox);
+        }
+        last.into_iter().for_each(|task| outbox.push(task));
         self.enqueue(outbox, None);
     }
 
+    /// Runs the one task in `outbox`, or queues it.
     #[inline]
-    fn run_or_queue(&self, task: Task) {
+    fn run_or_queue(&self, outbox: &mut Outbox) {
         match Call::depth_in(self) {
-            Some(depth) if depth < MAX_DEPTH => self.run_started(self.try_start(task), depth + 1),
-            Some(_) => self.run_started(Err(task), 0),
-            None => self.visit(task),
+            Some(depth) if depth < MAX_DEPTH => {
+                self.run_here(outbox, depth + 1, |task| self.try_enter(task));
+            }
+            Some(_) => self.enqueue(outbox, None),
+            None => self.visit(outbox),
         }
     }
 
     /// Runs a task for a thread that is in none, and keeps the plant from stopping meanwhile.
-    fn visit(&self, task: Task) {
+    fn visit(&self, outbox: &mut Outbox) {
         let admitted = self.visitors.fetch_add(1, Ordering::Acquire) & NO_VISITORS == 0;
-        let started = if admitted {
-            self.try_start(task)
-        } else {
-            Err(task)
-        };
-        self.run_started(started, 0);
+        self.run_here(outbox, 0, |task| admitted.then(|| self.try_enter(task))?);
         if self.visitors.fetch_sub(1, Ordering::Release) == NO_VISITORS + 1 {
             self.call_supervisor();
         }
     }
 
     #[inline]
-    fn try_start(&self, task: Task) -> Result<Started, Task> {
+    fn try_enter(&self, task: &Task) -> Option<Permit> {
         match task.placement().groups.is_empty() {
-            true => task.try_start(),
-            false => self.change(|_, _| task.try_start()),
+            true => task.try_enter(),
+            false => self.change(|_, _| task.try_enter()),
         }
     }
 
+    /// Runs the one task in `outbox` where it lies if it can `enter`, and else queues what is there.
     #[inline]
-    fn run_started(&self, started: Result<Started, Task>, depth: u8) {
-        let mut outbox = Outbox::new();
-        match started {
-            Ok(mut started) => {
-                started.task.call.depth = depth;
-                let ended = started.run(&mut outbox);
-                match outbox.tasks.is_empty() && ended.placement().groups.is_empty() {
-                    true => self.release(ended),
-                    false => self.enqueue(&mut outbox, Some(ended)),
-                }
-            }
-            Err(task) => {
-                outbox.tasks.push(task);
-                self.enqueue(&mut outbox, None);
-            }
+    fn run_here(
+        &self,
+        outbox: &mut Outbox,
+        depth: u8,
+        enter: impl FnOnce(&Task) -> Option<Permit>,
+    ) {
+        let entered = outbox
+            .sole_task()
+            .and_then(|task| Some((enter(task)?, task)));
+        let Some((mut permit, task)) = entered else {
+            return self.enqueue(outbox, None);
+        };
+        let mut caused = Outbox::new();
+        task.call.depth = depth;
+        task.run(&mut permit, &mut caused);
+        if caused.is_empty() && task.placement().groups.is_empty() {
+            self.leave(task.placement(), permit);
+            outbox.clear_sole_task();
+        } else {
+            let ended = outbox.drain().next().map(|task| Started { task, permit });
+            self.enqueue(&mut caused, ended);
         }
     }
 

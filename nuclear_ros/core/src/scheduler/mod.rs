@@ -4,10 +4,10 @@
 //! and need only the reactor's `gate`: a `worker` runs the task that its last one caused, and an
 //! `inline` emit runs its tasks where it stands.
 
-mod gate;
 mod inline;
 mod placement;
 mod queue;
+mod raw;
 mod sleeper;
 mod state;
 mod stepping;
@@ -16,8 +16,8 @@ mod task;
 mod timers;
 mod worker;
 
-pub(crate) use gate::{Access, Guarded, Permit};
 pub(crate) use placement::{Backlog, GroupSlot, Placement, PoolSlot, ReactorSlot, Tally};
+pub(crate) use raw::{Access, Guarded, Parcel, Permit, current};
 pub(crate) use task::Task;
 pub(crate) use timers::Timer;
 pub(crate) use worker::Worker;
@@ -30,7 +30,7 @@ use crate::{Clock, Pool};
 use state::{Deferred, State};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use task::Ended;
+use task::Started;
 
 /// How many tasks of one reaction may wait, unless the plant is told otherwise.
 pub(crate) const DEFAULT_QUEUE_LIMIT: usize = 10_000;
@@ -82,8 +82,8 @@ impl Scheduler {
     }
 
     /// Queues the tasks in `outbox`, and then releases the task that caused them.
-    fn enqueue(&self, outbox: &mut Outbox, cause: Option<Ended>) {
-        if outbox.tasks.is_empty() && cause.is_none() {
+    fn enqueue(&self, outbox: &mut Outbox, cause: Option<Started>) {
+        if outbox.is_empty() && cause.is_none() {
             return;
         }
         self.change(|state, deferred| {
@@ -97,13 +97,17 @@ impl Scheduler {
         });
     }
 
-    /// Releases a task that is in no group. Takes the lock only if others wait for its reactor.
+    /// Releases the reactor of a task that is in no group. Takes the lock only if others wait for it.
     #[inline]
-    fn release(&self, ended: Ended) {
-        let (_call, queued) = ended.release();
-        if queued {
-            self.change(|state, deferred| self.announce_room(state, deferred));
+    fn leave(&self, placement: &Placement, permit: Permit) {
+        if placement.reactor.gate.leave(permit) {
+            self.announce_reactor();
         }
+    }
+
+    #[inline(never)]
+    fn announce_reactor(&self) {
+        self.change(|state, deferred| self.announce_room(state, deferred));
     }
 
     fn announce_room(&self, state: &mut State, deferred: &mut Deferred) {

@@ -1,6 +1,6 @@
 //! Where a reaction's tasks run, and what they must hold to run.
 
-use super::gate::{self, Access, Gate};
+use super::raw::{self, Access, Gate};
 use crate::sync::Mutex;
 use crate::sync::atomic::{AtomicU32 as SharedU32, Ordering};
 use crate::{Inline, Pool, Priority};
@@ -48,7 +48,7 @@ impl Placement {
     pub(super) fn reserve(&self) -> bool {
         let reactor = &self.reactor;
         let mut fits =
-            reactor.reserved.raise(self.access.weight()) <= gate::CAPACITY - reactor.gate.held();
+            reactor.reserved.raise(self.access.weight()) <= raw::CAPACITY - reactor.gate.held();
         for group in &self.groups {
             fits &= group.reserved.raise(1) <= group.capacity - group.running.get();
         }

@@ -88,13 +88,13 @@ impl Queue {
         let lane = self.order.remove(position)?.lane;
         let task = self.lanes[lane].pop_front()?.task;
         // The gate is entered while it is still marked as queued for, so nobody can slip in first.
-        let started = task.start_first().ok().expect("a ready task has room");
+        let permit = task.enter_first().expect("a ready task has room");
         if self.lanes[lane].is_empty() {
-            self.close_lane(lane, started.task.placement());
+            self.close_lane(lane, task.placement());
         } else {
             self.place(lane);
         }
-        Some(started)
+        Some(Started { task, permit })
     }
 
     /// Visits the reactions whose next task is ready, in order. Returns where the visit broke off.

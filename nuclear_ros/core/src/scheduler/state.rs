@@ -3,7 +3,7 @@
 use super::placement::PoolSlot;
 use super::queue::Queue;
 use super::sleeper::Sleeper;
-use super::task::{Ended, Started, Task};
+use super::task::{Started, Task};
 use super::timers::{Timer, Timers};
 use crate::extend::{Outbox, TriggerSource};
 use crate::reaction::Call;
@@ -73,10 +73,10 @@ pub(super) struct Deferred {
 
 impl State {
     pub(super) fn enqueue(&mut self, outbox: &mut Outbox, deferred: &mut Deferred) {
-        if outbox.tasks.is_empty() {
+        if outbox.is_empty() {
             return;
         }
-        for task in outbox.tasks.drain(..) {
+        for task in outbox.drain() {
             let dropped = match self.closed {
                 true => Some((task, DropReason::ShuttingDown)),
                 false => self.queue.push(task),
@@ -88,8 +88,8 @@ impl State {
         }
     }
 
-    pub(super) fn release(&mut self, ended: Ended, deferred: &mut Deferred) {
-        deferred.ended = Some(ended.release().0);
+    pub(super) fn release(&mut self, ended: Started, deferred: &mut Deferred) {
+        deferred.ended = Some(ended.release());
     }
 
     /// Starts the first ready task of a pool, or of any.

@@ -6,17 +6,16 @@ use crate::extend::{Outbox, TriggerSource};
 impl Scheduler {
     /// Runs the first ready task of any pool, and returns whether there was one.
     ///
-    /// If there is none at first, due timers fire, and failing that the `Idle` reactions.
+    /// Due timers fire first. If no task is ready even then, so do the `Idle` reactions.
     pub(crate) fn step(&self, outbox: &mut Outbox) -> bool {
+        self.fire_due_timers();
         loop {
-            let mut state = self.state.lock();
-            if let Some(started) = state.start(None) {
-                drop(state);
-                let ended = started.run(outbox);
-                self.enqueue(outbox, Some(ended));
+            let started = self.state.lock().start(None);
+            if let Some(mut started) = started {
+                started.task.run(&mut started.permit, outbox);
+                self.enqueue(outbox, Some(started));
                 return true;
             }
-            drop(state);
             if !(self.fire_due_timers() || self.tell_idle()) {
                 return false;
             }

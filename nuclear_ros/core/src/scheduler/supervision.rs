@@ -37,6 +37,11 @@ impl Scheduler {
         self.change(State::call_supervisor);
     }
 
+    /// Makes every sleeper look at the clock again.
+    pub(crate) fn clock_changed(&self) {
+        self.change(State::wake_all);
+    }
+
     /// Fires an overdue timer, or sleeps until there is one, until called, or for `timeout`.
     ///
     /// Busy workers never read the clock, so this is what keeps timers on time under load.
@@ -47,10 +52,10 @@ impl Scheduler {
             let Some(due) = state.pools[pool].timers.first().map(|timer| timer.due) else {
                 continue;
             };
-            let watched = state.pools[pool].watches(due);
-            let left = self
-                .clock
-                .sleep_until(due + if watched { GRACE } else { Duration::ZERO });
+            let with_grace = state.pools[pool]
+                .watches(due)
+                .then(|| self.clock.sleep_until(due + GRACE));
+            let left = with_grace.flatten().or_else(|| self.clock.sleep_until(due));
             if left == Some(Duration::ZERO) {
                 return self.fire_first(state, pool);
             }

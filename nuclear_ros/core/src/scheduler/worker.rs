@@ -1,10 +1,11 @@
 //! A thread of a pool.
 
 use super::Scheduler;
-use super::placement::PoolSlot;
+use super::placement::{Placement, PoolSlot};
+use super::raw::Permit;
 use super::sleeper::Sleeper;
 use super::state::{Deferred, PoolState, State};
-use super::task::{Ended, Started};
+use super::task::Started;
 use super::timers::Timer;
 use crate::extend::{Outbox, TriggerSource};
 use std::sync::Arc;
@@ -20,7 +21,7 @@ pub(crate) struct Worker<'a> {
 /// What a worker brings to the queue.
 enum Report {
     Nothing,
-    Ended(Ended),
+    Ended(Started),
     Repeat(Timer),
     Slept,
 }
@@ -71,45 +72,25 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Runs a task, and then each task that can be handed over to this thread.
-    fn run_chain(&mut self, mut started: Started) -> Ended {
-        loop {
-            let ended = started.run(&mut self.outbox);
-            match self.hand_over(ended) {
-                Ok(next) => started = next,
-                Err(ended) => return ended,
+    /// Runs a task, and then each task that can be handed over to this thread. Returns the last.
+    fn run_chain(&mut self, Started { task, mut permit }: Started) -> Started {
+        // Each task runs where it was made, and makes the next in the other outbox. Moving tasks
+        // about instead would cost as much as all the rest of a hop.
+        let (scheduler, pool, mut spare) = (self.scheduler, self.pool, Outbox::new());
+        spare.push(task);
+        let (mut this, mut next) = (&mut spare, &mut self.outbox);
+        while let Some(task) = this.sole_task() {
+            task.run(&mut permit, next);
+            let to = next.sole_task().map(|successor| successor.placement());
+            if !to.is_some_and(|to| hand_over(scheduler, pool, task.placement(), to, &mut permit)) {
+                break;
             }
+            this.clear_sole_task();
+            std::mem::swap(&mut this, &mut next);
         }
-    }
-
-    /// Starts the one task that `ended` caused, if the queue would have picked it anyway. This takes
-    /// no lock and wakes nobody.
-    #[inline]
-    fn hand_over(&mut self, mut ended: Ended) -> Result<Started, Ended> {
-        let [task] = self.outbox.tasks.as_slice() else {
-            return Err(ended);
-        };
-        let (this, next) = (&ended.call.reaction.placement, task.placement());
-        let is_next = std::ptr::eq(&*next.pool, self.pool) && !self.pool.has_waiting(next.priority);
-        if !(is_next && this.needs_only_the_gate() && next.needs_only_the_gate()) {
-            return Err(ended);
-        }
-
-        let gate = &next.reactor.gate;
-        let permit = if Arc::ptr_eq(&this.reactor, &next.reactor) {
-            if !gate.try_stay(&mut ended.permit, next.access) {
-                return Err(ended);
-            }
-            ended.permit
-        } else {
-            let Some(permit) = gate.try_enter(next.access) else {
-                return Err(ended);
-            };
-            self.scheduler.release(ended);
-            permit
-        };
-        let task = self.outbox.tasks.pop().expect("the outbox holds one task");
-        Ok(Started { task, permit })
+        let task = this.drain().next().expect("the last task is still there");
+        spare.drain().for_each(|output| self.outbox.push(output));
+        Started { task, permit }
     }
 
     fn visit_queue(&mut self, report: Report) -> Order {
@@ -185,4 +166,28 @@ impl<'a> Worker<'a> {
             (!busy).then(|| state.plant_idle.tell())?
         })
     }
+}
+
+/// Exchanges the permit of a task that has ended for one of the task that it caused, if the
+/// queue would have picked that anyway. This takes no lock and wakes nobody.
+#[inline(always)]
+fn hand_over(
+    scheduler: &Scheduler,
+    pool: &PoolSlot,
+    from: &Placement,
+    to: &Placement,
+    permit: &mut Permit,
+) -> bool {
+    let is_next = std::ptr::eq(&*to.pool, pool) && !pool.has_waiting(to.priority);
+    if !(is_next && from.needs_only_the_gate() && to.needs_only_the_gate()) {
+        return false;
+    }
+    if Arc::ptr_eq(&from.reactor, &to.reactor) {
+        return to.reactor.gate.try_stay(permit, to.access);
+    }
+    let Some(entered) = to.reactor.gate.try_enter(to.access) else {
+        return false;
+    };
+    scheduler.leave(from, std::mem::replace(permit, entered));
+    true
 }

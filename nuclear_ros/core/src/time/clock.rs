@@ -1,7 +1,9 @@
 //! Real and virtual time.
 
 use super::{Time, nanos};
-use std::sync::{Arc, PoisonError, RwLock};
+use crate::plant::Plant;
+use crate::sync::Mutex;
+use std::sync::{Arc, PoisonError, RwLock, Weak};
 use std::time::{Duration, Instant, SystemTime};
 
 /// A plant's source of time. Clones share it, so several plants can run on one clock.
@@ -16,6 +18,19 @@ pub struct Clock(Arc<Shared>);
 struct Shared {
     is_virtual: bool,
     line: RwLock<Line>,
+    /// To wake when the line changes.
+    plants: Mutex<Vec<Weak<Plant>>>,
+}
+
+/// What becomes of pending timers when a [`Clock`] jumps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TimeTravel {
+    /// They move with the clock, and have as long left as before.
+    Relative,
+    /// They stay where they are, so those that the clock passes fire at once, in order.
+    Absolute,
+    /// They stay where they are, and the clock goes no further than the first.
+    Nearest,
 }
 
 /// Timer time as a linear function of the machine's monotonic time.
@@ -51,7 +66,12 @@ impl Clock {
             rate: 1.0,
             offset,
         });
-        Self(Arc::new(Shared { is_virtual, line }))
+        let plants = Mutex::default();
+        Self(Arc::new(Shared {
+            is_virtual,
+            line,
+            plants,
+        }))
     }
 
     /// Whether this is a [`simulated`](Self::simulated) clock.
@@ -69,6 +89,70 @@ impl Clock {
     /// The time that timers count, from zero when the clock was made.
     pub fn timer_time(&self) -> Time {
         self.read(&self.line())
+    }
+
+    /// Sets the time of day, forwards or back, for every plant on this clock.
+    pub fn travel(&self, to: Time, timers: TimeTravel) {
+        let plants = self.plants();
+        let first_timers = plants
+            .iter()
+            .filter_map(|plant| plant.scheduler.first_timer());
+        let limit = (timers == TimeTravel::Nearest)
+            .then(|| first_timers.min())
+            .flatten();
+        self.change(|line| {
+            let target = Time::from_nanos(to.as_nanos().saturating_sub(line.offset));
+            match timers {
+                TimeTravel::Relative => {
+                    line.offset = to.as_nanos().saturating_sub(line.at_anchor.as_nanos());
+                }
+                // A timer that is overdue does not pull the clock back.
+                _ => {
+                    line.at_anchor =
+                        limit.map_or(target, |limit| target.min(limit.max(line.at_anchor)));
+                }
+            }
+        });
+    }
+
+    /// Makes a real clock run at `rate` times real time. At zero only [`travel`](Self::travel) moves
+    /// it. A virtual clock has no rate, and ignores this.
+    ///
+    /// # Panics
+    /// If the rate is negative or not finite.
+    pub fn set_rate(&self, rate: f64) {
+        assert!(
+            rate >= 0.0 && rate.is_finite(),
+            "a clock's rate must be zero or more, found {rate}"
+        );
+        self.change(|line| line.rate = rate);
+    }
+
+    /// Anchors the line at this moment, and lets `change` at it.
+    fn change(&self, change: impl FnOnce(&mut Line)) {
+        let mut line = self.0.line.write().unwrap_or_else(PoisonError::into_inner);
+        line.at_anchor = self.read(&line);
+        line.anchor = Instant::now();
+        change(&mut line);
+        drop(line);
+        self.plants()
+            .iter()
+            .for_each(|plant| plant.scheduler.clock_changed());
+    }
+
+    pub(crate) fn attach(&self, plant: &Arc<Plant>) {
+        let mut plants = self.0.plants.lock();
+        plants.retain(|plant| plant.strong_count() > 0);
+        plants.push(Arc::downgrade(plant));
+    }
+
+    fn plants(&self) -> Vec<Arc<Plant>> {
+        self.0
+            .plants
+            .lock()
+            .iter()
+            .filter_map(Weak::upgrade)
+            .collect()
     }
 
     /// The timer time at which the time of day is `time`.

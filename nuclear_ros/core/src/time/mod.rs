@@ -2,7 +2,7 @@
 
 mod clock;
 
-pub use clock::Clock;
+pub use clock::{Clock, TimeTravel};
 
 use crate::DropReason;
 use crate::extend::{Cause, Declaration, Input};

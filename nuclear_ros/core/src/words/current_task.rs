@@ -1,7 +1,8 @@
 //! `scope` and `CurrentTask`: let called code ask which task it is in.
 
 use crate::Binding;
-use crate::reaction::{Call, Reaction};
+use crate::reaction::Reaction;
+use crate::scheduler::current;
 use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
@@ -31,7 +32,7 @@ pub struct CurrentTask(Arc<Reaction>);
 impl CurrentTask {
     /// The innermost task on this thread, if there is any.
     pub fn get() -> Option<Self> {
-        Call::with_current(|call| Self(call.reaction.clone()))
+        current::with(|call| Self(call.reaction.clone()))
     }
 
     /// Its reaction's name, as in `BallDetector::detect`.

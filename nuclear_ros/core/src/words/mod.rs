@@ -1,10 +1,13 @@
 //! The vocabulary, one word to a file. A word is a parameter of a reaction, or a method on the line
 //! that binds it.
 
+mod aligned;
+mod all_of;
 mod always;
 mod buffer;
 mod by_source;
 mod current_task;
+mod deadline;
 mod every;
 mod group;
 mod idle;
@@ -19,9 +22,12 @@ mod shared;
 mod shutdown;
 mod startup;
 mod stop_signal;
+mod store;
 mod trigger;
+mod watchdog;
 mod with;
 
+pub use aligned::{Interpolate, Interpolated, MaxAge, Nearest};
 pub use by_source::BySource;
 pub use current_task::CurrentTask;
 pub use group::Group;
@@ -31,5 +37,6 @@ pub use pool::Pool;
 pub use priority::Priority;
 pub use shutdown::{ReadyToStop, Stopping};
 pub use stop_signal::StopSignal;
+pub use store::Store;
 pub use trigger::Trigger;
 pub use with::With;

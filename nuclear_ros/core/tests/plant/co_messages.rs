@@ -101,7 +101,7 @@ fn optional_inputs_need_not_be_there_and_still_trigger() {
 fn several_triggers_mean_any_of_once_all_were_seen() {
     let mut rig = Rig::new(|r| {
         r.on(|s: &Script, frame: Trigger<Frame>, pose: Trigger<Pose>| {
-            s.note(format!("{frame:?} {pose:?}"))
+            s.note(format!("{frame:?} {pose:?}"));
         });
     });
     rig.frame.send(Frame(1));
@@ -119,7 +119,7 @@ fn parameters_come_in_any_order_and_unused_ones_are_still_required() {
     let mut rig = Rig::new(|r| {
         r.on(
             |s: &Script, a: With<Count>, b: Trigger<Frame>, c: With<Pose>| {
-                s.note(format!("{a:?} {b:?} {c:?}"))
+                s.note(format!("{a:?} {b:?} {c:?}"));
             },
         );
         r.on(|s: &Script, _: Trigger<Count>, _: With<Count>, _: With<Pose>| s.note("bare"));
@@ -162,7 +162,7 @@ fn a_window_holds_messages_whose_tasks_were_dropped() {
 fn a_window_of_co_messages_is_never_empty_and_never_repeats() {
     let mut rig = Rig::new(|r| {
         r.on(|s: &Script, _: Trigger<Go>, poses: Last<2, With<Pose>>| {
-            s.note(format!("{:?}", &*poses))
+            s.note(format!("{:?}", &*poses));
         });
     });
     rig.go.send(Go);

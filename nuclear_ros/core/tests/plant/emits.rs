@@ -130,7 +130,7 @@ fn a_scope_is_not_inherited_even_inline() {
 fn delays_and_instants_are_delivered_on_time() {
     let mut rig = Rig::new(|r| {
         r.on(|s: &Script, count: Trigger<Count>, now: Time| {
-            s.note(format!("{} at {:?}", count.0, now - Time::ZERO))
+            s.note(format!("{} at {:?}", count.0, now - Time::ZERO));
         });
         r.on(|_: &Script, emit: Emit<Count>, plant: PlantHandle| {
             for tick in [0, 2, 4, 6, 8] {

@@ -83,7 +83,7 @@ fn sitter(r: &mut Reactions<Script>) {
     r.on(|s: &Script, stop: StopSignal| s.note(format!("tick {}", stop.is_raised())))
         .every(ms(400));
     r.on(|s: &Script, now: Time, stop: StopSignal| {
-        s.note(format!("shutdown {now} {}", stop.is_raised()))
+        s.note(format!("shutdown {now} {}", stop.is_raised()));
     })
     .shutdown();
 }

@@ -70,7 +70,7 @@ impl Witness {
             );
         }
         self.seen.lock().unwrap().push((index, count));
-        if count % 16 == 0 {
+        if count.is_multiple_of(16) {
             std::thread::yield_now();
         }
         groups().for_each(|group| _ = self.groups[group].fetch_sub(1, SeqCst));
@@ -237,7 +237,7 @@ impl Token {
     }
 
     fn act(&self, _held: &Self) {
-        if self.1 % 5 == 0 {
+        if self.1.is_multiple_of(5) {
             // Unlike `panic!`, this prints nothing.
             std::panic::resume_unwind(Box::new("on purpose"));
         }

@@ -10,15 +10,14 @@ fn pair(s: &Script, frame: Trigger<Frame>, pose: With<Pose>, from: Source) -> Co
 
 #[test]
 fn an_instance_hears_its_own_source_and_what_has_none() {
-    let mut rig =
-        Rig::build(|builder, events| {
-            builder
-                .install_in("left", events.script(|r| _ = r.on(pair)))
-                .install_in("right", events.script(|r| _ = r.on(pair)))
-                .install(events.script(|r| {
-                    _ = r.on(|s: &Script, _: Trigger<Count>, from: Source| s.note(from))
-                }))
-        });
+    let mut rig = Rig::build(|builder, events| {
+        builder
+            .install_in("left", events.script(|r| _ = r.on(pair)))
+            .install_in("right", events.script(|r| _ = r.on(pair)))
+            .install(events.script(|r| {
+                _ = r.on(|s: &Script, _: Trigger<Count>, from: Source| s.note(from));
+            }))
+    });
     rig.pose.send(Pose(0));
     rig.pose.in_source("left").send(Pose(1));
     rig.frame.in_source("left").send(Frame(1));
@@ -100,7 +99,7 @@ fn a_window_holds_one_source() {
 fn a_reaction_can_read_another_source_by_name() {
     let mut rig = Rig::new(|r| {
         r.on(|s: &Script, left: Trigger<Frame>, all: BySource<Frame>| {
-            s.note(format!("{left:?} {:?}", all.get("right")))
+            s.note(format!("{left:?} {:?}", all.get("right")));
         })
         .in_source("left");
     });

@@ -35,7 +35,7 @@ fn a_hand_over_does_not_pass_an_earlier_or_more_urgent_task() {
             events.script(move |r| {
                 _ = r
                     .on(move |s: &mut Script, _: Trigger<Count>| s.note(name))
-                    .priority(priority)
+                    .priority(priority);
             })
         };
         builder
@@ -172,7 +172,7 @@ fn work_below_normal_priority_runs_on_niced_threads() {
                 Priority::Realtime,
             ] {
                 r.on(move |s: &Script, _: Trigger<Go>| {
-                    s.note(format!("{priority:?} {}", niceness()))
+                    s.note(format!("{priority:?} {}", niceness()));
                 })
                 .priority(priority);
             }
@@ -243,7 +243,7 @@ fn a_pool_keeps_its_threads_on_its_cpus() {
                 r.on(|_: &Script, plant: PlantHandle| (plant.shutdown(), Go))
                     .startup();
                 r.on(move |s: &Script, _: Trigger<Go>| {
-                    s.note(format!("{} {}", allowed().count(), allowed().is_set(cpu)))
+                    s.note(format!("{} {}", allowed().count(), allowed().is_set(cpu)));
                 })
                 .pool(Pool::new("pinned"));
             }))

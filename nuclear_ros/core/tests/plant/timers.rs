@@ -75,7 +75,7 @@ fn always_steps_each_millisecond_and_waits_for_its_co_message() {
     let mut rig = Rig::new(|r| {
         _ = r
             .on(|s: &mut Script, now: Time, _: With<Pose>| note_time(s, now))
-            .always()
+            .always();
     });
     assert_eq!(rig.advance(ms(25)), NOTHING);
     assert_eq!(rig.drops(0)[0].1, 3);
@@ -88,7 +88,7 @@ fn always_pauses_after_a_failure() {
     let mut rig = Rig::new(|r| {
         _ = r
             .on(|s: &Script, now: Time| (note_time(s, now), Err::<(), _>("gone")))
-            .always()
+            .always();
     });
     assert_eq!(rig.advance(ms(25)), ["0", "10", "20"]);
 }

@@ -139,7 +139,7 @@ fn a_reaction_bound_later_finds_the_co_message_that_was_declared() {
     rig.pose.send(Pose(1));
     rig.advance(ms(5));
     let late = |s: &mut Script, pose: With<Pose>, now: nuclear_ros::Time| {
-        s.note(format!("{pose:?} {now}"))
+        s.note(format!("{pose:?} {now}"));
     };
     binder.bind(|r| _ = r.on(late).every(ms(10))).unwrap();
     assert_eq!(rig.advance(ms(10)), ["Pose(1) 0.015000000"]);

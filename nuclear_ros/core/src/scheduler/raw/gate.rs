@@ -1,9 +1,7 @@
 //! The readers-writer lock around a reactor. It never blocks: a task that cannot enter is queued.
 //!
-//! This is the crate's only `unsafe`. An `RwLock` behind the scheduler's own book-keeping would be
-//! safe, but would lock every reactor twice for each task.
-
-#![allow(unsafe_code)]
+//! An `RwLock` behind the scheduler's own book-keeping would be safe, but would lock every reactor
+//! twice for each task.
 
 use crate::sync::atomic::{AtomicU32, Ordering};
 use std::cell::UnsafeCell;
@@ -13,7 +11,7 @@ use std::sync::Arc;
 const QUEUED: u32 = 1 << 31;
 
 /// Readers take one unit of this, and a writer takes all of it.
-pub(super) const CAPACITY: u32 = 1 << 30;
+pub(crate) const CAPACITY: u32 = 1 << 30;
 
 /// How a reaction takes `self`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +24,7 @@ pub enum Access {
 
 impl Access {
     #[inline]
-    pub(super) fn weight(self) -> u32 {
+    pub(in crate::scheduler) fn weight(self) -> u32 {
         match self {
             Self::Shared => 1,
             Self::Exclusive => CAPACITY,
@@ -50,28 +48,39 @@ impl Gate {
     /// Enters if there is room and no task is queued.
     #[inline]
     pub(crate) fn try_enter(&self, access: Access) -> Option<Permit> {
-        self.enter(access, u32::MAX)
+        // The gate is usually empty, and guessing so saves a load.
+        let empty =
+            self.0
+                .compare_exchange(0, access.weight(), Ordering::Acquire, Ordering::Relaxed);
+        match empty {
+            Ok(_) => Some(self.permit(access)),
+            Err(_) => self.enter(access, u32::MAX),
+        }
     }
 
     /// Enters if there is room, for the queue, which has already decided whose turn it is.
-    pub(super) fn try_enter_first(&self, access: Access) -> Option<Permit> {
+    pub(in crate::scheduler) fn try_enter_first(&self, access: Access) -> Option<Permit> {
         self.enter(access, !QUEUED)
     }
 
-    #[inline]
     fn enter(&self, access: Access, counted: u32) -> Option<Permit> {
         let weight = access.weight();
         let enter = |state| (state & counted <= CAPACITY - weight).then(|| state + weight);
         self.0
             .fetch_update(Ordering::Acquire, Ordering::Relaxed, enter)
             .ok()?;
+        Some(self.permit(access))
+    }
+
+    #[inline]
+    fn permit(&self, access: Access) -> Permit {
         let gate = self.address();
-        Some(Permit { gate, access })
+        Permit { gate, access }
     }
 
     /// Turns this gate's permit into one for the next task, if that has room and none is queued.
     #[inline]
-    pub(super) fn try_stay(&self, permit: &mut Permit, access: Access) -> bool {
+    pub(in crate::scheduler) fn try_stay(&self, permit: &mut Permit, access: Access) -> bool {
         assert_eq!(permit.gate, self.address());
         if permit.access == access {
             return self.0.load(Ordering::Relaxed) & QUEUED == 0;
@@ -93,7 +102,7 @@ impl Gate {
         self.0.fetch_sub(permit.access.weight(), Ordering::Release) & QUEUED != 0
     }
 
-    pub(super) fn set_queued(&self, queued: bool) {
+    pub(in crate::scheduler) fn set_queued(&self, queued: bool) {
         if queued {
             self.0.fetch_or(QUEUED, Ordering::Relaxed);
         } else {

@@ -1,0 +1,152 @@
+//! Room for one value of any type, which is put in and taken out where it lies.
+//!
+//! A `Box<dyn Any>` would cost a task an allocation, and a small-box crate costs it several virtual
+//! calls and copies. Together those were over half of a hop.
+
+use std::any::TypeId;
+use std::cell::UnsafeCell;
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+
+/// Holds the inputs of all but the widest signatures. `u64`, so that stamps fit on 32-bit targets too.
+type Space = [u64; 8];
+
+/// Carries a cause's data, or a task's inputs. A value that does not fit is boxed.
+pub(crate) struct Parcel {
+    /// If this is `Kind::of::<T>()`, then `space` holds a `T` if that fits, and else a `Box<T>`.
+    kind: Option<&'static Kind>,
+    space: UnsafeCell<MaybeUninit<Space>>,
+    /// The contents are `Send`, and nothing more is known of them.
+    contents: PhantomData<Box<dyn Send>>,
+}
+
+struct Kind {
+    id: TypeId,
+    drop: fn(&mut Parcel),
+}
+
+impl Kind {
+    const fn of<T: 'static>() -> &'static Self {
+        const {
+            &Self {
+                id: TypeId::of::<T>(),
+                drop: |parcel| drop(parcel.take::<T>()),
+            }
+        }
+    }
+}
+
+const fn fits<T>() -> bool {
+    size_of::<T>() <= size_of::<Space>() && align_of::<T>() <= align_of::<Space>()
+}
+
+impl Parcel {
+    #[inline]
+    pub(crate) const fn empty() -> Self {
+        Self {
+            kind: None,
+            space: UnsafeCell::new(MaybeUninit::uninit()),
+            contents: PhantomData,
+        }
+    }
+
+    /// Replaces the contents.
+    #[inline]
+    pub(crate) fn put<T: Send + 'static>(&mut self, value: T) {
+        self.clear();
+        if fits::<T>() {
+            // SAFETY: the space is vacant, and large and aligned enough.
+            unsafe { self.space.get().cast::<T>().write(value) };
+        } else {
+            // SAFETY: the space is vacant, and a pointer fits it.
+            unsafe { self.space.get().cast::<Box<T>>().write(Box::new(value)) };
+        }
+        self.kind = Some(Kind::of::<T>());
+    }
+
+    #[inline]
+    pub(crate) fn get<T: 'static>(&self) -> Option<&T> {
+        let space = self.space.get();
+        self.holds::<T>().then(|| match fits::<T>() {
+            // SAFETY: by the invariant on `kind`. Only `&mut self` can end the value's life.
+            true => unsafe { &*space.cast::<T>() },
+            // SAFETY: as above.
+            false => unsafe { &**space.cast::<Box<T>>() },
+        })
+    }
+
+    #[inline]
+    pub(crate) fn take<T: 'static>(&mut self) -> Option<T> {
+        if !self.holds::<T>() {
+            return None;
+        }
+        self.kind = None;
+        let space = self.space.get();
+        Some(match fits::<T>() {
+            // SAFETY: by the invariant on `kind`, which now says that the value has moved out.
+            true => unsafe { space.cast::<T>().read() },
+            // SAFETY: as above.
+            false => *unsafe { space.cast::<Box<T>>().read() },
+        })
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        if let Some(kind) = self.kind {
+            (kind.drop)(self);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn contents_type(&self) -> Option<TypeId> {
+        self.kind.map(|kind| kind.id)
+    }
+
+    #[inline]
+    fn holds<T: 'static>(&self) -> bool {
+        self.contents_type() == Some(TypeId::of::<T>())
+    }
+}
+
+impl Drop for Parcel {
+    #[inline]
+    fn drop(&mut self) {
+        self.clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::sync::Arc;
+
+    #[derive(Clone, Debug, PartialEq)]
+    #[repr(align(64))]
+    struct Aligned;
+
+    fn carries<P: Clone + std::fmt::Debug + PartialEq + Send + 'static>(payload: P) {
+        let value = (payload, Arc::new(()));
+        let mut parcel = Parcel::empty();
+        parcel.put(value.clone());
+        parcel.put(value.clone());
+        assert_eq!(Arc::strong_count(&value.1), 2, "the first is dropped");
+        assert_eq!(parcel.take::<u8>(), None);
+
+        let mut moved = Box::new(parcel);
+        assert_eq!(moved.get(), Some(&value));
+        assert_eq!(moved.take(), Some(value.clone()));
+        assert_eq!(moved.take::<(P, Arc<()>)>(), None);
+
+        moved.put(value.clone());
+        drop(moved);
+        assert_eq!(Arc::strong_count(&value.1), 1);
+    }
+
+    #[test]
+    fn values_of_any_size_and_alignment_come_back_and_are_dropped_once() {
+        carries(());
+        carries([7u64; 7]);
+        carries([7u64; 8]);
+        carries(Aligned);
+    }
+}

@@ -1,0 +1,173 @@
+//! `wait`: hold a trigger until its aligned co-messages have caught up with it.
+
+use crate::extend::{Cause, Declaration, History, Outbox, TriggerSource, Verdict};
+use crate::sync::Mutex;
+use crate::{Binding, Clock, DropReason, Message, Source, Time};
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// More triggers than this within one wait are dropped and counted.
+const MAX_HELD: usize = 10_000;
+
+impl Binding<'_> {
+    /// Holds each trigger until every [`Nearest`](crate::Nearest) and
+    /// [`Interpolated`](crate::Interpolated) input has a message stamped at or after it, but for no
+    /// longer than `limit`. The task is then made with what there is, so a stream that stops only
+    /// delays it. Triggers of one source keep their order.
+    pub fn wait(self, limit: Duration) -> Self {
+        self.declare(|declaration| {
+            declaration.finally(move |declaration| {
+                let Streams {
+                    has_reached,
+                    watches,
+                } = std::mem::take(declaration.shared());
+                if watches.is_empty() {
+                    declaration.refuse("`wait` needs a `Nearest` or an `Interpolated` parameter");
+                }
+                let waiter = Arc::new(Waiter {
+                    reaction: declaration.timer_source(),
+                    clock: declaration.plant().clock().clone(),
+                    limit,
+                    has_reached,
+                    held: Mutex::default(),
+                });
+                watches
+                    .into_iter()
+                    .for_each(|watch| watch(declaration, waiter.clone()));
+                declaration.filter(move |cause: &mut Cause| waiter.admit(cause));
+            });
+        })
+    }
+}
+
+type HasReached = Box<dyn Fn(Source, Time) -> bool + Send + Sync>;
+type Watch = Box<dyn FnOnce(&mut Declaration, Arc<Waiter>)>;
+
+/// A declaration's aligned inputs, in case it has a `wait`.
+#[derive(Default)]
+struct Streams {
+    has_reached: Vec<HasReached>,
+    watches: Vec<Watch>,
+}
+
+pub(super) fn offer<T: Message>(declaration: &mut Declaration, history: History<T>) {
+    let streams = declaration.shared::<Streams>();
+    streams.has_reached.push(Box::new(move |source, moment| {
+        history.inspect(source, |messages| {
+            messages
+                .iter()
+                .rev()
+                .any(|message| message.stamp() >= Some(moment))
+        })
+    }));
+    streams.watches.push(Box::new(|declaration, waiter| {
+        // The input itself has said whether `T` is required.
+        declaration.optionally(|declaration| {
+            declaration.watch(move |_: &T, outbox| waiter.release(outbox));
+        });
+    }));
+}
+
+struct Waiter {
+    reaction: TriggerSource,
+    clock: Clock,
+    limit: Duration,
+    has_reached: Vec<HasReached>,
+    held: Mutex<Held>,
+}
+
+#[derive(Default)]
+struct Held {
+    /// Oldest first, each with the timer time at which its wait is over.
+    triggers: VecDeque<(Time, Cause)>,
+    timer_is_set: bool,
+}
+
+impl Waiter {
+    fn admit(self: &Arc<Self>, cause: &mut Cause) -> Verdict {
+        if cause.is_resumed() {
+            return Verdict::Admit;
+        }
+        cause.stamp_if_missing(|| self.clock.now());
+        // Under the lock, so that a co-message either is seen here or finds the trigger held.
+        let mut held = self.held.lock();
+        let is_first = held
+            .triggers
+            .iter()
+            .all(|(_, other)| other.source() != cause.source());
+        if is_first && self.is_ready(cause) {
+            return Verdict::Admit;
+        }
+        if held.triggers.len() >= MAX_HELD {
+            return Verdict::Drop(DropReason::QueueFull(MAX_HELD));
+        }
+        let until = self.clock.timer_time() + self.limit;
+        held.triggers.push_back((until, cause.detach()));
+        if !std::mem::replace(&mut held.timer_is_set, true) {
+            drop(held);
+            let mut timer = Timer(Some(self.clone()));
+            self.reaction
+                .schedule(until, move |_, outbox| timer.fire(outbox));
+        }
+        Verdict::Ignore
+    }
+
+    fn is_ready(&self, cause: &Cause) -> bool {
+        let reached = |moment| {
+            self.has_reached
+                .iter()
+                .all(|has| has(cause.source(), moment))
+        };
+        cause.stamp().is_none_or(reached)
+    }
+
+    /// Lets through the triggers that are ready or have waited long enough.
+    fn release(&self, outbox: &mut Outbox) {
+        while let Some(cause) = self.take_next() {
+            self.reaction.resume(cause, outbox);
+        }
+    }
+
+    fn take_next(&self) -> Option<Cause> {
+        let triggers = &mut self.held.lock().triggers;
+        let mut blocked = smallvec::SmallVec::<[Source; 4]>::new();
+        let position = triggers.iter().position(|(until, cause)| {
+            if blocked.contains(&cause.source()) {
+                return false;
+            }
+            blocked.push(cause.source());
+            self.is_ready(cause) || *until <= self.clock.timer_time()
+        })?;
+        triggers.remove(position).map(|(_, cause)| cause)
+    }
+}
+
+/// Ends the waits that run out. Holds the waiter for as long as it is to fire again.
+struct Timer(Option<Arc<Waiter>>);
+
+impl Timer {
+    fn fire(&mut self, outbox: &mut Outbox) -> Option<Time> {
+        let waiter = self.0.take()?;
+        waiter.release(outbox);
+        let mut held = waiter.held.lock();
+        let next = held.triggers.front().map(|(until, _)| *until);
+        held.timer_is_set = next.is_some();
+        self.0 = next.map(|_| waiter.clone());
+        next
+    }
+}
+
+/// The plant is draining or the reaction is unbound, so the triggers still held will never run.
+impl Drop for Timer {
+    fn drop(&mut self) {
+        if let Some(waiter) = &self.0 {
+            let lost = std::mem::take(&mut *waiter.held.lock()).triggers.len();
+            if lost > 0 {
+                waiter
+                    .reaction
+                    .count_drops(DropReason::ShuttingDown, lost as u64);
+            }
+        }
+    }
+}
