@@ -92,7 +92,7 @@ def test_the_arguments_of_launch_rename_the_node_and_its_topics(installed, drawn
     [
         ("--ros-args -r __ns:=team", "a namespace must start with `/`"),
         ("--ros-args --loop", "before `--ros-args`"),
-        ("--transport dds", "choose `ros` or `none`"),
+        ("--transport dds", "choose `zenoh`, `ros` or `none`"),
     ],
 )
 def test_a_wrong_argument_is_explained(installed, drawn, arguments, advice):

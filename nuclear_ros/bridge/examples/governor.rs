@@ -3,6 +3,8 @@
 //! ```sh
 //! cargo run -p nuclear_ros_bridge --features ros --example governor -- --ros-args -r cmd_vel:=joystick
 //! ```
+//!
+//! With `--features zenoh` instead, it needs no ROS.
 
 use nuclear_ros::bridge::{Bridge, Qos, Topic};
 use nuclear_ros::msg::{geometry_msgs::Twist, std_msgs};

@@ -38,15 +38,32 @@ pub enum Error {
     },
 
     /// No transport has this name.
-    #[error("there is no transport `{0}`: choose `ros` or `none`")]
+    #[error("there is no transport `{0}`: choose `zenoh`, `ros` or `none`")]
     UnknownTransport(String),
 
     /// [`Transport::Ros`](crate::Transport::Ros) was chosen in a build without the `ros` feature.
     #[error(
         "this program was built without ROS 2: source a ROS 2 installation and rebuild it with \
-         `colcon build` or `cargo build --features ros`, or choose the transport `none`"
+         `colcon build` or `cargo build --features ros`, or choose the transport `zenoh` or `none`"
     )]
     BuiltWithoutRos,
+
+    /// The transport `zenoh` was named in a build without the `zenoh` feature.
+    #[error(
+        "this program was built without Zenoh: rebuild it with the `zenoh` feature of nuclear_ros, \
+         or choose another transport"
+    )]
+    BuiltWithoutZenoh,
+
+    /// An environment variable, file or setting that configures Zenoh cannot be used.
+    #[error("cannot use {setting}: {cause}")]
+    #[non_exhaustive]
+    ZenohSetting {
+        /// Where it came from, and its value.
+        setting: String,
+        /// What is wrong with it.
+        cause: String,
+    },
 
     /// ROS's library for a message type could not be loaded.
     #[error(

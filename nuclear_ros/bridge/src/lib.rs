@@ -18,4 +18,6 @@ pub use error::Error;
 pub use names::RosArgs;
 pub use qos::Qos;
 pub use topic::Topic;
+#[cfg(feature = "zenoh")]
+pub use transport::ZenohSettings;
 pub use transport::{MemoryBus, Transport};

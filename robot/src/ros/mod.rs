@@ -15,7 +15,7 @@ const IMAGE_QOS: Qos = Qos::reliable(2);
 /// How the robot joins ROS.
 #[derive(Clone, Debug, clap::Args)]
 pub struct NodeOptions {
-    /// How to reach other nodes: ros or none
+    /// How to reach other nodes: zenoh, ros or none
     #[arg(long, global = true, value_name = "NAME", default_value_t)]
     pub transport: Transport,
     /// What followed `--ros-args`, which is split off before clap sees the command line.

@@ -15,7 +15,7 @@ pub(crate) enum Incident {
     /// Another node's end does not fit ours. Each is reported once.
     Mismatch(Mismatch),
     /// This many messages were sent to us and will never arrive.
-    #[cfg_attr(not(feature = "ros"), allow(dead_code))]
+    #[cfg_attr(not(any(feature = "ros", feature = "zenoh")), allow(dead_code))]
     Lost(u64),
     /// One message arrived and was dropped for this reason, unread.
     Refused(&'static str),
@@ -23,9 +23,12 @@ pub(crate) enum Incident {
 
 /// Which end of a topic or service an endpoint is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(not(feature = "zenoh"), allow(dead_code))]
 pub(super) enum Role {
     Publisher,
     Subscription,
+    Server,
+    Client,
 }
 
 impl Role {
@@ -33,6 +36,8 @@ impl Role {
         match self {
             Self::Publisher => Self::Subscription,
             Self::Subscription => Self::Publisher,
+            Self::Server => Self::Client,
+            Self::Client => Self::Server,
         }
     }
 }
@@ -42,6 +47,8 @@ impl fmt::Display for Role {
         formatter.pad(match self {
             Self::Publisher => "publisher",
             Self::Subscription => "subscription",
+            Self::Server => "server",
+            Self::Client => "client",
         })
     }
 }
@@ -71,6 +78,9 @@ impl Remote {
     }
 }
 
+/// What Humble's rmw_zenoh has in place of every type hash.
+pub(super) const HUMBLE_HASH: &str = "TypeHashNotSupported";
+
 /// How two ends of one name differ.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Mismatch {
@@ -86,6 +96,7 @@ impl Mismatch {
         let qos_fits = match role {
             Role::Publisher => ours.qos.satisfies(theirs.qos),
             Role::Subscription => theirs.qos.satisfies(ours.qos),
+            Role::Server | Role::Client => true,
         };
         let other_hash = theirs
             .type_hash
@@ -124,7 +135,14 @@ impl fmt::Display for Mismatch {
         write!(
             formatter,
             "{what} mismatch: our {role} is {ours}, but the {other} of {node} is {theirs}"
-        )
+        )?;
+        if ours.ends_with(HUMBLE_HASH) || theirs.ends_with(HUMBLE_HASH) {
+            write!(
+                formatter,
+                " (set ROS_DISTRO=humble when, and only when, the other nodes are of ROS 2 Humble)"
+            )?;
+        }
+        Ok(())
     }
 }
 

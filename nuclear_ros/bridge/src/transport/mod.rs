@@ -7,7 +7,7 @@
 #[cfg(test)]
 mod conformance;
 mod endpoint;
-#[cfg(feature = "ros")]
+#[cfg(any(feature = "ros", feature = "zenoh"))]
 mod gaps;
 mod incident;
 mod limit;
@@ -16,6 +16,8 @@ mod none;
 #[cfg(feature = "ros")]
 mod rcl;
 mod service;
+#[cfg(feature = "zenoh")]
+pub(crate) mod zenoh;
 
 use std::fmt;
 use std::str::FromStr;
@@ -25,22 +27,25 @@ pub(crate) use self::incident::Incident;
 use self::limit::Limited;
 pub use self::memory::MemoryBus;
 pub(crate) use self::service::{Call, Client, OnRequest, OnResponse, Reply, Server};
+#[cfg(feature = "zenoh")]
+pub use self::zenoh::ZenohSettings;
 
 use crate::Error;
 use crate::names::NodeName;
 
 /// How a bridge reaches other nodes.
 ///
-/// The default is [`Ros`](Self::Ros) in a build with the `ros` feature, and otherwise
-/// [`None`](Self::None). The names `ros` and `none` parse, for a command line.
-#[derive(Clone, Debug, Default)]
+/// The default is the first that the build has of `Ros` (the `ros` feature), `Zenoh` (the `zenoh`
+/// feature) and `None`. The names `ros`, `zenoh` and `none` parse, for a command line.
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Transport {
     /// The sourced ROS 2 installation, through rcl and whichever middleware that uses.
-    #[cfg_attr(feature = "ros", default)]
     Ros,
+    /// Zenoh, as ROS's rmw_zenoh speaks it. It needs no ROS installation.
+    #[cfg(feature = "zenoh")]
+    Zenoh(ZenohSettings),
     /// No other nodes: nothing is sent, and nothing arrives.
-    #[cfg_attr(not(feature = "ros"), default)]
     None,
     /// Other bridges in this process that have the same bus. For tests.
     Memory(MemoryBus),
@@ -67,9 +72,20 @@ impl Transport {
             Self::Ros => Box::new(Limited(rcl::RclNode::open(name, enclave)?)),
             #[cfg(not(feature = "ros"))]
             Self::Ros => return Err(Error::BuiltWithoutRos),
+            #[cfg(feature = "zenoh")]
+            Self::Zenoh(settings) => {
+                Box::new(Limited(zenoh::ZenohNode::open(settings, name, enclave)?))
+            }
             Self::None => Box::new(Limited(none::Unconnected)),
             Self::Memory(bus) => Box::new(Limited(bus.join(name))),
         })
+    }
+}
+
+impl Default for Transport {
+    fn default() -> Self {
+        let built_in = "ros".parse().or_else(|_| "zenoh".parse());
+        built_in.unwrap_or(Self::None)
     }
 }
 
@@ -77,6 +93,8 @@ impl fmt::Display for Transport {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(match self {
             Self::Ros => "ros",
+            #[cfg(feature = "zenoh")]
+            Self::Zenoh(_) => "zenoh",
             Self::None => "none",
             Self::Memory(_) => "memory",
         })
@@ -90,6 +108,10 @@ impl FromStr for Transport {
         match name {
             "ros" if cfg!(feature = "ros") => Ok(Self::Ros),
             "ros" => Err(Error::BuiltWithoutRos),
+            #[cfg(feature = "zenoh")]
+            "zenoh" => Ok(Self::Zenoh(ZenohSettings::new())),
+            #[cfg(not(feature = "zenoh"))]
+            "zenoh" => Err(Error::BuiltWithoutZenoh),
             "none" => Ok(Self::None),
             _ => Err(Error::UnknownTransport(name.to_owned())),
         }

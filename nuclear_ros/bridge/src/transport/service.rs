@@ -62,6 +62,11 @@ impl Call {
         }
     }
 
+    #[cfg(feature = "zenoh")]
+    pub(super) fn number(&self) -> i64 {
+        self.number
+    }
+
     /// A function that hands the caller its response, unless it has one or has given up.
     pub(super) fn answerer(&self) -> impl Fn(&[u8]) + Send + Sync + use<> {
         let (waiting, number) = (self.waiting.clone(), self.number);

@@ -48,7 +48,10 @@ fn exporting_what_nothing_emits_fails_the_build() {
 #[test]
 fn an_unknown_transport_lists_the_choices() {
     let error = "dds".parse::<Transport>().unwrap_err().to_string();
-    assert_eq!(error, "there is no transport `dds`: choose `ros` or `none`");
+    assert_eq!(
+        error,
+        "there is no transport `dds`: choose `zenoh`, `ros` or `none`"
+    );
 }
 
 #[test]

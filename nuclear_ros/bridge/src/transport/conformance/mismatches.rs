@@ -7,7 +7,6 @@ use nuclear_ros_interfaces::msg::std_msgs;
 
 use super::network::{LATCHED, Network};
 use crate::Qos;
-use crate::transport::Incident;
 
 for_each_transport![
     both_ends_report_a_qos_mismatch_once,
@@ -17,10 +16,7 @@ for_each_transport![
 
 /// The next `N` incidents, which are mismatches, in alphabetical order.
 fn mismatches<const N: usize>(network: &Network) -> [String; N] {
-    let mut lines = std::array::from_fn(|_| match network.next_incident() {
-        Incident::Mismatch(mismatch) => mismatch.to_string(),
-        other => panic!("{other:?}"),
-    });
+    let mut lines = std::array::from_fn(|_| network.next_mismatch());
     lines.sort();
     lines
 }

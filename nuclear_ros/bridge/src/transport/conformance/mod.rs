@@ -5,6 +5,8 @@ macro_rules! for_each_transport {
         for_each_transport!(memory: crate::Transport::Memory(crate::MemoryBus::new()); $($test)*);
         #[cfg(feature = "ros")]
         for_each_transport!(rcl: crate::Transport::Ros; $($test)*);
+        #[cfg(feature = "zenoh")]
+        for_each_transport!(zenoh: crate::Transport::Zenoh(crate::ZenohSettings::isolated()); $($test)*);
     };
     ($name:ident: $transport:expr; $($test:ident)*) => {
         mod $name {

@@ -68,6 +68,13 @@ impl Network {
         self.incidents.recv_timeout(PATIENCE).unwrap()
     }
 
+    pub(crate) fn next_mismatch(&self) -> String {
+        match self.next_incident() {
+            Incident::Mismatch(mismatch) => mismatch.to_string(),
+            other => panic!("{other:?}"),
+        }
+    }
+
     pub(crate) fn writer(&self, node: &dyn Node, qos: Qos) -> Writer {
         let (sender, demand) = channel();
         let on_demand = Box::new(move |wanted| _ = sender.send(wanted));
@@ -128,4 +135,10 @@ pub(crate) fn wait_until(condition: impl Fn() -> bool) {
         assert!(Instant::now() < deadline, "it never happened");
         thread::sleep(Duration::from_millis(5));
     }
+}
+
+pub(crate) fn encoded(message: &impl RosMessage) -> Vec<u8> {
+    let mut payload = Vec::new();
+    message.encode(&mut payload).unwrap();
+    payload
 }

@@ -6,7 +6,7 @@ use std::thread;
 use nuclear_ros_interfaces::srv::rcl_interfaces::GetParameterTypes;
 use nuclear_ros_interfaces::{RosMessage, RosService};
 
-use super::network::{Network, PATIENCE, wait_until};
+use super::network::{Network, PATIENCE, encoded, wait_until};
 use crate::Qos;
 use crate::transport::{Call, Client, Endpoint, Node, Reply, Server};
 
@@ -23,12 +23,6 @@ type Response = <GetParameterTypes as RosService>::Response;
 
 fn service(network: &Network) -> Endpoint {
     network.endpoint(GetParameterTypes::ROS_TYPE, Qos::default())
-}
-
-fn encoded(message: &impl RosMessage) -> Vec<u8> {
-    let mut payload = Vec::new();
-    message.encode(&mut payload).unwrap();
-    payload
 }
 
 /// The response holds the bytes of the request's name.

@@ -12,7 +12,7 @@ for_each_transport![
     a_node_does_not_hear_itself,
     a_nodes_own_subscription_is_not_demand,
     a_late_subscription_gets_the_last_latched_messages,
-    a_reliable_subscription_does_not_hear_a_best_effort_publisher,
+    a_reliable_subscription_hears_a_best_effort_publisher_only_over_zenoh,
     a_payload_is_carried_without_being_checked,
     every_policy_connects_to_itself,
     an_expired_message_is_not_latched,
@@ -72,7 +72,7 @@ fn a_late_subscription_gets_the_last_latched_messages(network: &Network) {
     assert_eq!(reader.next(), text(b'c', 3));
 }
 
-fn a_reliable_subscription_does_not_hear_a_best_effort_publisher(network: &Network) {
+fn a_reliable_subscription_hears_a_best_effort_publisher_only_over_zenoh(network: &Network) {
     let (a, b) = (network.node(), network.node());
     let strict = network.reader(&*b, Qos::reliable(10));
     let lenient = network.reader(&*b, Qos::best_effort(10));
@@ -80,6 +80,11 @@ fn a_reliable_subscription_does_not_hear_a_best_effort_publisher(network: &Netwo
 
     let writer = network.writer(&*a, Qos::best_effort(10));
     assert_eq!(writer.repeat_until_heard(&lossy, &lenient), lossy);
+    if network.transport.to_string() == "zenoh" {
+        // rmw_zenoh's nodes connect whatever their QoS, so ours do too.
+        assert_eq!(writer.repeat_until_heard(&lossy, &strict), lossy);
+        return;
+    }
     let writer = network.writer(&*a, Qos::reliable(10));
     assert_eq!(writer.repeat_until_heard(&sure, &strict), sure);
 }

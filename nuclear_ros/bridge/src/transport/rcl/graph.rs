@@ -25,6 +25,8 @@ pub(super) fn compare(
     let list = match role {
         Role::Publisher => rcl_get_subscriptions_info_by_topic,
         Role::Subscription => rcl_get_publishers_info_by_topic,
+        // Jazzy's rcl cannot list the ends of a service.
+        Role::Server | Role::Client => return Ok(()),
     };
     let name = c_string(&topic.name)?;
     // SAFETY: the array starts zeroed, is read only once rcl has filled it, and is freed with the

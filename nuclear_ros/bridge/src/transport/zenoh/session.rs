@@ -1,0 +1,115 @@
+//! An open Zenoh session.
+
+use std::ops::Deref;
+use std::time::Duration;
+use std::{env, thread};
+
+use zenoh::Wait;
+
+use super::configuration::{Configuration, ROUTER};
+use super::introducer::{self, Candidate, Introducer};
+use super::{ZenohSettings, cannot};
+use crate::Error;
+
+/// How long rmw_zenoh waits between two checks for a router.
+const ROUTER_CHECK_PERIOD: Duration = Duration::from_secs(1);
+
+/// A [`zenoh::Session`] that was opened by the rules of docs/zenoh.md, for a ROS node or anything
+/// else. Dropping it closes it, after what was sent has left.
+pub(crate) struct Session {
+    session: zenoh::Session,
+    domain_id: u32,
+    humble: bool,
+    _candidate: Option<Candidate>,
+    /// An isolated network lasts as long as its settings.
+    _settings: ZenohSettings,
+}
+
+impl Session {
+    /// `defaults` are pairs of a path in Zenoh's configuration and a JSON5 value. They replace our
+    /// own defaults, and give way to everything that the user chose.
+    pub(crate) fn open(settings: &ZenohSettings, defaults: &[(&str, &str)]) -> Result<Self, Error> {
+        let isolation = settings.isolation.as_deref();
+        let variable = |name: &str| env::var_os(name).filter(|_| isolation.is_none());
+        let mut configuration = Configuration::new(settings, defaults, variable)?;
+
+        let mut candidate = None;
+        if configuration.is_local {
+            if let Some(isolation) = isolation {
+                let introducer = isolation.get_or_init(|| Introducer::open("127.0.0.1:0"));
+                let endpoint = introducer.as_ref().map_err(Error::clone)?.endpoint();
+                configuration.connect_to(&[&endpoint])?;
+            } else {
+                candidate = Some(Candidate::stand(introducer::ADDRESS)?);
+                // Zenoh would wait up to 4 s between tries.
+                let quickly = "retry_period_init_ms=100;retry_period_max_ms=1000";
+                let endpoint = format!("tcp/{}#{quickly}", introducer::ADDRESS);
+                configuration.connect_to(&[ROUTER, &endpoint])?;
+            }
+        }
+
+        let session = zenoh::open(configuration.zenoh).wait();
+        let session = Self {
+            session: session.map_err(cannot("open a Zenoh session"))?,
+            domain_id: configuration.domain_id,
+            humble: configuration.humble,
+            _candidate: candidate,
+            _settings: settings.clone(),
+        };
+        if let Some(checks @ 0..) = configuration.router_checks {
+            session.wait_for_router(checks);
+        }
+        Ok(session)
+    }
+
+    /// The ROS domain. Keys that start with it keep teams on one network apart.
+    pub(crate) fn domain_id(&self) -> u32 {
+        self.domain_id
+    }
+
+    pub(super) fn is_humble(&self) -> bool {
+        self.humble
+    }
+
+    /// Zero `checks` means for ever.
+    fn wait_for_router(&self, checks: i64) {
+        const LOOKS_PER_CHECK: u32 = 20;
+        let has_router = || self.info().routers_zid().wait().next().is_some();
+        for check in 1.. {
+            for _ in 0..LOOKS_PER_CHECK {
+                if has_router() {
+                    return;
+                }
+                thread::sleep(ROUTER_CHECK_PERIOD / LOOKS_PER_CHECK);
+            }
+            if check == checks {
+                tracing::warn!("no Zenoh router after {checks} s: starting without one");
+                return;
+            }
+            if check == 1 {
+                tracing::info!("waiting for a Zenoh router, as ZENOH_ROUTER_CHECK_ATTEMPTS asks");
+            }
+        }
+    }
+}
+
+impl Deref for Session {
+    type Target = zenoh::Session;
+
+    fn deref(&self) -> &zenoh::Session {
+        &self.session
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        if let Err(error) = self
+            .session
+            .close()
+            .wait()
+            .map_err(cannot("close the Zenoh session"))
+        {
+            tracing::warn!("{error}");
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! Publishers and subscriptions.
+//!
+//! Neither has a queue of its own. Zenoh keeps a few batches for each link, and drops a message that
+//! finds them full; an arriving one is handed over on the thread that read it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use zenoh::Wait;
+use zenoh::qos::{CongestionControl, Reliability};
+use zenoh::sample::{Locality, Sample, SampleKind};
+use zenoh_ext::{
+    AdvancedPublisher, AdvancedPublisherBuilderExt, AdvancedSubscriberBuilderExt, CacheConfig,
+    HistoryConfig, MissDetectionConfig, RecoveryConfig,
+};
+
+use super::attachment::Attachment;
+use super::graph::Graph;
+use super::{Entity, Presence, cannot};
+use crate::Error;
+use crate::transport::gaps::{Gaps, Gid};
+use crate::transport::{Endpoint, OnDemand, OnPayload, Publisher, Subscription};
+
+/// How soon a reliable latched publisher says what it last sent, so that a loss can be made good.
+const HEARTBEAT: Duration = Duration::from_millis(500);
+
+/// How long new messages are held back for a latched publisher that does not hand over its old ones.
+const HISTORY_TIMEOUT: Duration = Duration::from_secs(60);
+
+pub(super) struct ZenohPublisher {
+    publisher: AdvancedPublisher<'static>,
+    name: String,
+    gid: Gid,
+    /// Locked while a message is sent, so that the numbers leave in order.
+    last_number: Mutex<i64>,
+    _presence: Presence,
+}
+
+impl ZenohPublisher {
+    pub(super) fn new(entity: Entity, on_demand: OnDemand) -> Result<Self, Error> {
+        let qos = entity.endpoint.qos;
+        let (reliability, when_congested) = match (qos.reliable, qos.keep_all) {
+            (true, true) => (Reliability::Reliable, CongestionControl::Block),
+            (true, false) => (Reliability::Reliable, CongestionControl::Drop),
+            (false, _) => (Reliability::BestEffort, CongestionControl::Drop),
+        };
+        let mut builder = (entity.node.session)
+            .declare_publisher(entity.data_key.clone())
+            .reliability(reliability)
+            .congestion_control(when_congested)
+            .allowed_destination(Locality::Remote)
+            .advanced();
+        if qos.latched {
+            let cache = CacheConfig::default().max_samples(qos.depth);
+            builder = builder.cache(cache).publisher_detection();
+        }
+        if qos.latched && qos.reliable {
+            let heartbeat = MissDetectionConfig::default().sporadic_heartbeat(HEARTBEAT);
+            builder = builder.sample_miss_detection(heartbeat);
+        }
+        let publisher = builder.wait().map_err(entity.cannot("declare"))?;
+
+        // Zenoh's own matching, unlike the ROS graph, also counts tools that are not ROS nodes.
+        publisher
+            .matching_listener()
+            .callback(move |status| on_demand(status.matching()))
+            .background()
+            .wait()
+            .map_err(entity.cannot("declare"))?;
+        Ok(Self {
+            publisher,
+            name: entity.endpoint.name.clone(),
+            gid: entity.gid,
+            last_number: Mutex::new(0),
+            _presence: entity.announce()?,
+        })
+    }
+}
+
+impl Publisher for ZenohPublisher {
+    fn publish(&self, payload: &[u8]) -> Result<(), Error> {
+        let mut number = self.last_number.lock();
+        *number += 1;
+        let attachment = Attachment::now(*number, self.gid).to_bytes();
+        let sent = self.publisher.put(payload).attachment(attachment).wait();
+        sent.map_err(cannot(format_args!("publish on {}", self.name)))
+    }
+}
+
+pub(super) struct ZenohSubscription {
+    /// One of two kinds of subscriber, which is only ever dropped.
+    _subscriber: Box<dyn Send + Sync>,
+    _presence: Presence,
+}
+
+impl ZenohSubscription {
+    pub(super) fn new(entity: Entity, on_payload: OnPayload) -> Result<Self, Error> {
+        let qos = entity.endpoint.qos;
+        let receiver = Receiver {
+            endpoint: entity.endpoint.clone(),
+            graph: Arc::clone(&entity.node.graph),
+            gaps: Gaps::default(),
+            on_payload,
+        };
+        let builder = (entity.node.session)
+            .declare_subscriber(entity.data_key.clone())
+            .allowed_origin(Locality::Remote)
+            .callback(move |sample| receiver.receive(&sample));
+        let subscriber: Box<dyn Send + Sync> = if qos.latched {
+            let history = HistoryConfig::default()
+                .detect_late_publishers()
+                .max_samples(qos.depth);
+            let mut builder = builder
+                .history(history)
+                .query_timeout(HISTORY_TIMEOUT)
+                .subscriber_detection();
+            if qos.reliable {
+                builder = builder.recovery(RecoveryConfig::default().heartbeat());
+            }
+            Box::new(builder.wait().map_err(entity.cannot("declare"))?)
+        } else {
+            Box::new(builder.wait().map_err(entity.cannot("declare"))?)
+        };
+        Ok(Self {
+            _subscriber: subscriber,
+            _presence: entity.announce()?,
+        })
+    }
+}
+
+impl Subscription for ZenohSubscription {}
+
+struct Receiver {
+    endpoint: Endpoint,
+    graph: Arc<Graph>,
+    gaps: Gaps,
+    on_payload: OnPayload,
+}
+
+impl Receiver {
+    fn receive(&self, sample: &Sample) {
+        if sample.kind() == SampleKind::Delete {
+            return;
+        }
+        let Some(attachment) = Attachment::received(sample.attachment(), &self.endpoint) else {
+            return;
+        };
+        let Attachment { number, gid, .. } = attachment;
+        // A latched publisher's cache answers its own session too.
+        if self.graph.is_own(&gid) {
+            return;
+        }
+        self.gaps
+            .note(gid, number.try_into().unwrap_or(0), &self.endpoint);
+        let lifespan = self.graph.lifespan(&self.endpoint.name, &gid);
+        if lifespan.is_none_or(|lifespan| attachment.age() < lifespan) {
+            (self.on_payload)(&sample.payload().to_bytes());
+        }
+    }
+}
