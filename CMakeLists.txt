@@ -14,6 +14,7 @@ rosidl_generate_interfaces(${PROJECT_NAME} ${messages} DEPENDENCIES std_msgs)
 
 include(cmake/nuclear_ros_add_program.cmake)
 nuclear_ros_add_program(darwin FEATURES ros)
+install(DIRECTORY robot/config DESTINATION share/${PROJECT_NAME})
 
 ament_export_dependencies(rosidl_default_runtime)
 ament_package()

@@ -1,12 +1,14 @@
 //! The `darwin` program. docs/darwin.md describes its command line.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 use darwin::roles::{Options, Role};
 use nuclear_ros::bridge::RosArgs;
+use nuclear_ros::config::{Layers, Settings};
+use nuclear_ros::graph::Format;
 use nuclear_ros::{BoxError, RunError};
 use tracing::level_filters::LevelFilter;
 
@@ -15,17 +17,38 @@ use tracing::level_filters::LevelFilter;
 #[command(
     version,
     subcommand_value_name = "ROLE",
-    subcommand_help_heading = "Roles",
+    subcommand_help_heading = "Roles and commands",
     after_help = "ROS arguments, such as `--ros-args -r __ns:=/robot1`, may follow the others."
 )]
 struct CommandLine {
     #[command(subcommand)]
-    role: Option<Role>,
+    command: Option<Command>,
     #[command(flatten)]
     options: Options,
     /// How much to log: off, error, warn, info, debug or trace
     #[arg(long, global = true, value_name = "LEVEL", default_value = "info")]
     log: LevelFilter,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Run(Role),
+    /// Print a role's reactors, messages, co-messages and topics
+    #[command(subcommand_value_name = "ROLE", subcommand_help_heading = "Roles")]
+    Graph {
+        #[command(subcommand)]
+        role: Option<Role>,
+        /// mermaid, dot or json
+        #[arg(long, global = true, default_value_t)]
+        format: Format,
+    },
+    /// Print each final value of a role's configuration, and where it came from
+    #[command(subcommand_value_name = "ROLE", subcommand_help_heading = "Roles")]
+    Config {
+        #[command(subcommand)]
+        role: Option<Role>,
+    },
 }
 
 impl CommandLine {
@@ -53,8 +76,38 @@ fn main() -> ExitCode {
 }
 
 fn run(command_line: CommandLine) -> Result<(), BoxError> {
-    let role = command_line.role.unwrap_or_default();
-    Ok(role.plant(&command_line.options)?.run()?)
+    let options = &command_line.options;
+    match command_line
+        .command
+        .unwrap_or_else(|| Command::Run(Role::default()))
+    {
+        Command::Run(role) => Ok(role.plant(options)?.run()?),
+        Command::Graph { role, format } => {
+            let plant = role.unwrap_or_default().inspect(options)?;
+            print(&plant.handle().graph().render(format))
+        }
+        Command::Config { role } => {
+            let plant = role.unwrap_or_default().inspect(options)?;
+            let folders = plant.handle().service::<Layers>().folders();
+            let mut text = "# Folders, later ones winning:\n".to_owned();
+            text.extend(
+                folders
+                    .iter()
+                    .map(|folder| format!("#   {}\n", folder.display())),
+            );
+            print(&format!("{text}{}", Settings::of(plant.handle())))
+        }
+    }
+}
+
+/// A reader that has seen enough, such as `head`, is no error.
+fn print(text: &str) -> Result<(), BoxError> {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot print: {error}").into())
+        }
+        _ => Ok(()),
+    }
 }
 
 fn log_to_stderr(level: LevelFilter) {

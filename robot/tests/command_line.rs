@@ -16,6 +16,7 @@ impl Darwin {
         let mut command = Command::new(env!("CARGO_BIN_EXE_darwin"));
         command
             .current_dir(directory)
+            .env("XDG_CONFIG_HOME", env!("CARGO_TARGET_TMPDIR"))
             .args(["--transport", "none"])
             .args(arguments.split_whitespace());
         Self(

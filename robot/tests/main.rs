@@ -1,9 +1,12 @@
 //! The robot, tested through its public items and its command line.
 
 mod command_line;
+mod configuration;
 mod detection;
 mod folders;
 mod frame_files;
+mod graph;
 mod labelled_frames;
+mod printing;
 mod reactors;
 mod topics;

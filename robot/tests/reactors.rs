@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use darwin::camera::{FRAME_PERIOD, RollingBall, Scene};
 use darwin::roles::{Options, Role, Vision};
-use darwin::vision::{BallDetector, BallSettings, Balls, Classifier, FieldFinder, Image, Palette};
+use darwin::vision::{BallDetector, Balls, Classifier, FieldFinder, Image};
 use nuclear_ros::{PowerPlant, Probe, SteppedPlant, Time};
 
 use crate::folders::folder_of;
@@ -78,9 +78,9 @@ fn the_generated_ball_is_found_where_it_is_and_not_when_it_has_left() {
 fn of_a_burst_of_frames_only_the_newest_is_searched() {
     let found = Probe::new();
     let plant = PowerPlant::builder()
-        .install(Classifier::new(&Palette::default()))
+        .install(Classifier::default())
         .install(FieldFinder)
-        .install(BallDetector::new(BallSettings::default()))
+        .install(BallDetector::default())
         .install(found.clone());
     let camera = plant.emitter::<Image>();
     let mut plant = plant.stepped().unwrap();
@@ -126,22 +126,4 @@ fn a_loop_fails_once_its_frames_are_gone() {
             .to_string()
             .contains("none of the frames")
     );
-}
-
-#[test]
-fn a_role_has_a_graph_without_running() {
-    let plant = Role::default()
-        .plant(&Options::default())
-        .unwrap()
-        .build()
-        .unwrap();
-    let graph = format!("{:?}", plant.handle().graph());
-    for reactor in [
-        "GeneratedCamera",
-        "Classifier",
-        "FieldFinder",
-        "BallDetector",
-    ] {
-        assert!(graph.contains(reactor), "{reactor} is not in {graph}");
-    }
 }

@@ -21,6 +21,8 @@ def assert_usable(workspace):
     assert filecmp.cmp(workspace.program, TARGET / "release" / "darwin", shallow=False)
     environment = workspace.sourced()
     subprocess.run([workspace.program, "--help"], env=environment, check=True)
+    settings = subprocess.check_output([workspace.program, "config"], env=environment, text=True)
+    assert "/share/nuclear_ros/config/ball_detector.yaml line" in settings
     round_trip = """
 from nuclear_ros.msg import Ball, Balls
 from rclpy.serialization import deserialize_message, serialize_message

@@ -1,7 +1,9 @@
 //! The folders that files are read from.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{self, Path, PathBuf};
 
 /// The folders that a plant's configuration is read from. Give it to
 /// [`Builder::provide`](nuclear_ros_core::Builder::provide), or leave the [default](Self::default).
@@ -107,8 +109,15 @@ impl Layers {
 
     fn installed() -> Self {
         let mut layers = Self::empty();
-        let program = env::current_exe().unwrap_or_default();
-        layers.roots.extend(installed_folder(&program));
+        // The path that was run comes first: under `--symlink-install` it is a link into the build
+        // folder, and `current_exe` gives that link's target.
+        let as_run = OsStr::from_bytes(rustix::param::linux_execfn().to_bytes());
+        let mut programs = [path::absolute(as_run), env::current_exe()]
+            .into_iter()
+            .flatten();
+        layers
+            .roots
+            .extend(programs.find_map(|program| installed_folder(&program)));
         let system = rustix::system::uname();
         let name = system.nodename().to_string_lossy();
         layers.host(name.split('.').next().unwrap_or_default())

@@ -2,8 +2,8 @@
 
 use crate::origin::Rank;
 use crate::store::{FileName, Reader};
-use crate::typed::{Check, Erased, Schema, Type};
-use crate::{Origin, Settings, tree};
+use crate::typed::{self, Check, Erased, Schema, Type};
+use crate::{ConfigError, Origin, Settings, tree};
 use nuclear_ros_core::extend::{Cause, Declaration, Input, Stage};
 use nuclear_ros_core::graph::Node;
 use nuclear_ros_core::{Binding, DropReason};
@@ -11,6 +11,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use std::any::{TypeId, type_name};
 use std::fmt::Display;
 use std::ops::Deref;
+use std::str::FromStr;
 use std::sync::{Arc, OnceLock};
 
 /// How many changes may wait for a busy reactor. Past that the oldest goes, never the newest.
@@ -27,6 +28,16 @@ impl<T> Configuration<T> {
     /// Wraps values, to call a reaction from a test.
     pub fn new(values: T) -> Self {
         Self(Arc::new(values))
+    }
+}
+
+/// Reads YAML text by itself, with no layers and no plant.
+impl<T: DeserializeOwned> FromStr for Configuration<T> {
+    type Err = ConfigError;
+
+    fn from_str(yaml: &str) -> Result<Self, ConfigError> {
+        let origin = Origin::new(Rank::CompiledIn, "the text");
+        typed::read_alone(&tree::parse(yaml.as_bytes(), &origin)?).map(Self::new)
     }
 }
 

@@ -3,13 +3,16 @@
 //! A role only describes a plant. The caller builds it, and then runs it, steps it or draws its
 //! graph. To add a role, write a module like `vision` and give it a variant of [`Role`].
 
+mod layers;
 mod time_limit;
 mod vision;
 
 use std::time::Duration;
 
+use nuclear_ros::bridge::Transport;
 use nuclear_ros::{BoxError, Builder, Clock, PowerPlant};
 
+pub use self::layers::{LayerOptions, Platform};
 use self::time_limit::TimeLimit;
 pub use self::vision::Vision;
 use crate::ros::NodeOptions;
@@ -39,15 +42,25 @@ pub struct Options {
     /// Run on a virtual clock, as fast as the machine allows
     #[arg(long, global = true)]
     pub fast: bool,
+    /// Where its configuration is.
+    #[command(flatten)]
+    pub layers: LayerOptions,
     /// How the robot joins ROS.
     #[command(flatten)]
     pub node: NodeOptions,
 }
 
 impl Role {
+    /// Its name on the command line, and in `role/NAME` configuration.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Vision(_) => "vision",
+        }
+    }
+
     /// The role's plant, with nothing running yet.
     pub fn plant(&self, options: &Options) -> Result<Builder, BoxError> {
-        let mut plant = PowerPlant::builder();
+        let mut plant = PowerPlant::builder().provide(options.layers.for_role(self.name()));
         if options.fast {
             plant = plant.clock(Clock::simulated());
         }
@@ -57,6 +70,13 @@ impl Role {
         match self {
             Self::Vision(vision) => vision.install(plant, options),
         }
+    }
+
+    /// The role's plant, built only to be looked at: it joins no network, and runs nothing.
+    pub fn inspect(&self, options: &Options) -> Result<PowerPlant, BoxError> {
+        let mut options = options.clone();
+        options.node.transport = Transport::None;
+        Ok(self.plant(&options)?.build()?)
     }
 }
 

@@ -9,7 +9,7 @@ use super::Options;
 use crate::camera::{FolderCamera, GeneratedCamera, is_named_like_a_frame};
 use crate::report::{Commentary, Detail, DetectionsFile};
 use crate::ros;
-use crate::vision::{BallDetector, BallSettings, Classifier, FieldFinder, Palette};
+use crate::vision::{BallDetector, Classifier, FieldFinder};
 
 /// The options of the vision role.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -34,9 +34,9 @@ impl Vision {
         let plant = plant
             // Nothing moves in this role, so stopping is safe, and better than incomplete results.
             .stop_on_failure()
-            .install(Classifier::new(&Palette::default()))
+            .install(Classifier::default())
             .install(FieldFinder)
-            .install(BallDetector::new(BallSettings::default()))
+            .install(BallDetector::default())
             .install(ros::with_vision(options.node.node()))
             .install(Commentary::new(if is_stream {
                 Detail::EverySecond

@@ -2,6 +2,9 @@
 
 use std::ops::RangeInclusive;
 
+use nuclear_ros::config;
+use serde::{Deserialize, Serialize};
+
 use super::Rgb;
 
 /// What a pixel looks like.
@@ -33,7 +36,7 @@ impl Colour {
 }
 
 /// The colours of the game. Hues are in degrees: red is 0, yellow 60 and green 120.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Palette {
     /// The hues at which the ball's colour begins, becomes full, starts to fade, and ends.
     /// The default spans orange and yellow.
@@ -41,22 +44,37 @@ pub struct Palette {
     /// The hues of the carpet.
     pub field_hue: RangeInclusive<f32>,
     /// The least saturation of the carpet, from 0 to 1.
+    #[serde(deserialize_with = "config::fraction")]
     pub field_saturation: f32,
 }
 
 impl Default for Palette {
     fn default() -> Self {
-        Self {
-            ball_hue: [0.0, 40.0, 70.0, 120.0],
-            field_hue: 90.0..=175.0,
-            field_saturation: 0.2,
-        }
+        super::defaults(Self::DEFAULTS)
     }
 }
 
 impl Palette {
+    pub(super) const DEFAULTS: &str = include_str!("../../config/classifier.yaml");
     /// Below this chroma a hue is mostly sensor noise.
     const LEAST_CHROMA: f32 = 12.0;
+
+    pub(super) fn check(&self) -> Result<(), String> {
+        let (ball, field) = (self.ball_hue, &self.field_hue);
+        if !(ball.is_sorted() && ball[0] < ball[3] && ball[3] - ball[0] <= 360.0) {
+            return Err(format!(
+                "ball_hue must rise, by at most 360 in all, found {ball:?}"
+            ));
+        }
+        // `colour_of` counts the hues from magenta to red as negative.
+        let (start, end) = (*field.start(), *field.end());
+        match [-60.0, start, end, 300.0].is_sorted() {
+            true => Ok(()),
+            false => Err(format!(
+                "field_hue must rise, within -60 to 300, found {start} to {end}"
+            )),
+        }
+    }
 
     fn colour_of(&self, rgb: [f32; 3]) -> Colour {
         let [red, green, blue] = rgb;
@@ -90,14 +108,24 @@ const CELLS: usize = 1 << (3 * BITS);
 /// A pixel's colour in one memory access, however the colours were defined.
 pub struct LookUpTable(Box<[Colour; CELLS]>);
 
+impl Default for LookUpTable {
+    /// A table that knows no colour.
+    fn default() -> Self {
+        Self::from_fn(|_| Colour::NEITHER)
+    }
+}
+
 impl LookUpTable {
     /// Tabulates a palette.
     pub fn new(palette: &Palette) -> Self {
         let step = (256 >> BITS) as f32;
-        let colour_of_cell = |cell: usize| {
+        Self::from_fn(|cell| {
             let levels = [2, 1, 0].map(|channel| (cell >> (channel * BITS)) % (1 << BITS));
             palette.colour_of(levels.map(|level| (level as f32 + 0.5) * step))
-        };
+        })
+    }
+
+    fn from_fn(colour_of_cell: impl Fn(usize) -> Colour) -> Self {
         let cells: Box<[Colour]> = (0..CELLS).map(colour_of_cell).collect();
         Self(cells.try_into().expect("one colour was made for each cell"))
     }

@@ -3,17 +3,24 @@
 //! Each runs at low priority, so that a reflex pre-empts it, and keeps only the newest frame
 //! waiting, so that a slow machine sees fewer frames rather than older ones.
 
-use nuclear_ros::{Priority, Reactions, Reactor, Trigger};
+use nuclear_ros::{Configuration, Configured, Priority, Reactions, Reactor, Trigger};
 
 use super::{BallSettings, Balls, ClassifiedImage, FieldView, Image, LookUpTable, Palette};
 
 /// Turns each [`Image`] into a [`ClassifiedImage`].
+#[derive(Default)]
 pub struct Classifier {
     table: LookUpTable,
 }
 
 impl Reactor for Classifier {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
+        reactions
+            .on(Self::configure)
+            .configuration("classifier.yaml")
+            .defaults(Palette::DEFAULTS)
+            .checked_by(Palette::check)
+            .priority(Priority::Low);
         reactions
             .on(Self::classify)
             .keep_newest(1)
@@ -22,11 +29,8 @@ impl Reactor for Classifier {
 }
 
 impl Classifier {
-    /// A classifier for the colours of `palette`.
-    pub fn new(palette: &Palette) -> Self {
-        Self {
-            table: LookUpTable::new(palette),
-        }
+    fn configure(&mut self, palette: Configuration<Palette>) {
+        self.table = LookUpTable::new(&palette);
     }
 
     fn classify(&self, image: Trigger<Image>) -> ClassifiedImage {
@@ -53,12 +57,18 @@ impl FieldFinder {
 }
 
 /// Emits the [`Balls`] in each [`FieldView`].
+#[derive(Default)]
 pub struct BallDetector {
-    settings: BallSettings,
+    settings: Configuration<BallSettings>,
 }
 
 impl Reactor for BallDetector {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
+        reactions
+            .on(Self::configure)
+            .configuration("ball_detector.yaml")
+            .defaults(BallSettings::DEFAULTS)
+            .priority(Priority::Low);
         reactions
             .on(Self::detect)
             .keep_newest(1)
@@ -67,9 +77,8 @@ impl Reactor for BallDetector {
 }
 
 impl BallDetector {
-    /// A detector of what `settings` calls a ball.
-    pub fn new(settings: BallSettings) -> Self {
-        Self { settings }
+    fn configure(&mut self, settings: Configuration<BallSettings>) {
+        self.settings = settings;
     }
 
     fn detect(&self, view: Trigger<FieldView>) -> Balls {

@@ -36,6 +36,10 @@ impl Type {
     }
 }
 
+pub(crate) fn read_alone<T: DeserializeOwned>(node: &Node) -> Result<T, ConfigError> {
+    T::deserialize(node).map_err(|fault| fault.at(node).into_error(&node.origin))
+}
+
 /// All that one reaction knows of its file before it is read.
 pub(crate) struct Schema {
     of: Type,

@@ -9,7 +9,8 @@ mod fit;
 mod region;
 
 use glam::Vec2;
-use nuclear_ros::Message;
+use nuclear_ros::{Message, config};
+use serde::{Deserialize, Serialize};
 
 use self::candidate::Candidate;
 use self::region::Region;
@@ -44,33 +45,36 @@ pub struct Ball {
 }
 
 /// What counts as a ball.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BallSettings {
     /// The confidence that the best ball of a frame needs.
+    #[serde(deserialize_with = "config::fraction")]
     pub least_confidence: f32,
     /// The confidence that any other needs. It is higher, since a game has one ball.
+    #[serde(deserialize_with = "config::fraction")]
     pub least_confidence_of_others: f32,
     /// The most balls reported for a frame.
+    #[serde(deserialize_with = "config::positive")]
     pub most_balls: usize,
     /// The largest radius, as a share of the frame's shorter side.
+    #[serde(deserialize_with = "config::positive")]
     pub largest_radius: f32,
     /// The most that the camera can be above the ground, in ball radii. A ball on the ground lies
     /// about this many of its radii below the horizon, so a speck at the robot's feet is no ball.
+    #[serde(deserialize_with = "config::positive")]
     pub camera_height: f32,
     /// How far above the field's boundary a flying ball is sought, as a share of the frame's height.
+    #[serde(deserialize_with = "config::fraction")]
     pub flight_height: f32,
+}
+
+impl BallSettings {
+    pub(super) const DEFAULTS: &str = include_str!("../../../config/ball_detector.yaml");
 }
 
 impl Default for BallSettings {
     fn default() -> Self {
-        Self {
-            least_confidence: 0.4,
-            least_confidence_of_others: 0.65,
-            most_balls: 8,
-            largest_radius: 0.3,
-            camera_height: 24.0,
-            flight_height: 0.2,
-        }
+        super::defaults(Self::DEFAULTS)
     }
 }
 
