@@ -4,7 +4,7 @@ use super::MessageType;
 use super::{Declaration, Hooks, Stage, TriggerSource};
 use crate::graph::Edge;
 use crate::plant::{Problem, StartHook};
-use crate::reaction::{Body, Link, Reaction, Scope, Switch};
+use crate::reaction::{Body, Link, Mark, Reaction, Scope, Switch};
 use crate::reactor::Instance;
 use crate::route::{AnyRoute, Route};
 use crate::scheduler::{Access, Backlog, GroupSlot, Placement, Tally};
@@ -155,7 +155,9 @@ impl Draft {
             priority,
             pool,
             reactor: self.reactor.slot.clone(),
+            gate: self.reactor.slot.gate.clone(),
             access: self.access,
+            needs_only_the_gate: groups.is_empty() && self.idle_watches.is_empty(),
             groups: groups.into(),
             inline: self.inline,
             backlog: self.backlog.unwrap_or(unlimited),
@@ -244,11 +246,15 @@ impl Declaration {
             stages: draft.stages,
             edges: draft.edges,
             attachments: draft.attachments,
-            off: Default::default(),
+            state: Default::default(),
             drops: Default::default(),
             failures: Default::default(),
             measurements: Measurements::new(draft.deadline),
         });
+        let is_particular = !reaction.hooks.preconditions.is_empty()
+            || reaction.scope != Scope::In(Source::NONE)
+            || reaction.placement.inline == Some(Inline::Always);
+        reaction.mark(Mark::Particular, is_particular);
         reaction.set(Switch::Enabled, draft.enabled);
         draft.link.connect(&reaction);
         Ok(Committed {

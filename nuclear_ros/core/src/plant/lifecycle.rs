@@ -128,6 +128,7 @@ impl Plant {
         }
 
         self.lifecycle.set_intake(Intake::FromTasks);
+        self.registry.mark_draining();
         self.scheduler.admit_visitors(false);
         self.scheduler.stop_timers();
         self.lifecycle.stop_signal.raise();
@@ -151,7 +152,7 @@ impl Plant {
     fn drain(&self, driver: &mut impl Driver, finishing: Option<&Reaction>) {
         let is_finishing = || {
             finishing.is_some_and(|reaction| {
-                reaction.placement.reactor.gate.held() > 0 && !self.scheduler.is_queued(reaction)
+                reaction.placement.gate.held() > 0 && !self.scheduler.is_queued(reaction)
             })
         };
         let mut was_finishing = false;

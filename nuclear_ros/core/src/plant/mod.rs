@@ -155,6 +155,7 @@ impl Plant {
 
     /// Drops all reactions and reactors. Handles and emitters that remain do nothing.
     fn dismantle(&self) {
+        self.registry.mark_draining();
         self.lifecycle.finish();
         self.scheduler.close();
         self.routes.close();

@@ -3,7 +3,7 @@
 use super::{StartHook, UnknownReactor};
 use crate::extend::{Committed, ReactorId};
 use crate::graph::{Edge, Graph, ReactionNode, ReactorNode};
-use crate::reaction::{Reaction, Switch, contain};
+use crate::reaction::{Mark, Reaction, Switch, contain};
 use crate::reactor::Instance;
 use crate::scheduler::{GroupSlot, Guarded, ReactorSlot};
 use crate::statistics::Observation;
@@ -30,6 +30,7 @@ struct Entries {
     services: Vec<(TypeId, Erased)>,
     start_hooks: Vec<StartHook>,
     started: bool,
+    draining: bool,
     cleared: bool,
 }
 
@@ -107,6 +108,7 @@ impl Registry {
             Switch::ReactorEnabled,
             reactor_enabled || !reaction.follows_reactor,
         );
+        reaction.mark(Mark::Draining, entries.draining);
         reaction.set_measured(reaction.plant.observation.is_on());
         for route in &reaction.subscriptions {
             route.subscribe(&reaction);
@@ -175,6 +177,16 @@ impl Registry {
         let instances = entries.reactors.iter().map(|reactor| &reactor.instance);
         let chosen = instances.filter(|instance| chosen(instance));
         chosen.map(|instance| instance.name.clone()).collect()
+    }
+
+    /// Makes every reaction, now and later, ask whether the plant still accepts its tasks.
+    pub(super) fn mark_draining(&self) {
+        let mut entries = self.0.lock();
+        entries.draining = true;
+        entries
+            .reactions
+            .values()
+            .for_each(|reaction| reaction.mark(Mark::Draining, true));
     }
 
     /// Tells every reaction whether to time its tasks.

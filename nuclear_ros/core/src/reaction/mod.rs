@@ -16,7 +16,6 @@ pub(crate) use failure::{Failures, contain};
 pub(crate) use handle::Link;
 pub use handle::ReactionHandle;
 
-use crate::Source;
 use crate::extend::{Cause, Hooks, Outbox, Precondition, Stage, Verdict};
 use crate::graph::Edge;
 use crate::plant::Plant;
@@ -25,6 +24,7 @@ use crate::route::AnyRoute;
 use crate::scheduler::{Parcel, Placement, Task};
 use crate::statistics::{Birth, Measurements};
 use crate::sync::atomic::{AtomicU8, Ordering};
+use crate::{Inline, Source};
 use std::any::Any;
 use std::sync::Arc;
 
@@ -44,8 +44,8 @@ pub(crate) struct Reaction {
     pub(crate) stages: Vec<Stage>,
     pub(crate) edges: Vec<Edge>,
     pub(crate) attachments: Vec<Arc<dyn Any + Send + Sync>>,
-    /// The `Switch`es that are off, and `MEASURED`. Zero is the fast case.
-    pub(crate) off: AtomicU8,
+    /// The `Switch`es that are off and the `Mark`s that are set. Zero is the fast case.
+    pub(crate) state: AtomicU8,
     /// Whether it goes off with its reactor.
     pub(crate) follows_reactor: bool,
     pub(crate) drops: Drops,
@@ -68,13 +68,31 @@ pub(crate) enum Switch {
     Bound = 4,
 }
 
-/// Set while tasks are to be timed.
-const MEASURED: u8 = 8;
+const SWITCHES: u8 = Switch::Enabled as u8 | Switch::ReactorEnabled as u8 | Switch::Bound as u8;
+
+/// The other reasons to look closer before making a task.
+#[derive(Clone, Copy)]
+pub(crate) enum Mark {
+    /// Its tasks are timed.
+    Measured = 8,
+    /// The plant no longer accepts every task.
+    Draining = 16,
+    /// It has a precondition or a source, or always runs inline.
+    Particular = 32,
+}
 
 impl Reaction {
     /// Puts a task in `outbox`, or counts why not. Returns whether it made one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn offer(self: &Arc<Self>, cause: &mut Cause, outbox: &mut Outbox) -> bool {
+        if self.state.load(Ordering::Relaxed) != 0 {
+            return self.offer_with_checks(cause, outbox);
+        }
+        self.gather(cause, outbox, &[], None)
+    }
+
+    #[inline(never)]
+    fn offer_with_checks(self: &Arc<Self>, cause: &mut Cause, outbox: &mut Outbox) -> bool {
         match self.scope {
             Scope::In(source) if source.hears(cause.origin()) => cause.source = source,
             Scope::In(_) => return false,
@@ -94,15 +112,38 @@ impl Reaction {
         self.create_task(&mut cause, outbox)
     }
 
-    #[inline]
     fn create_task(self: &Arc<Self>, cause: &mut Cause, outbox: &mut Outbox) -> bool {
-        let state = self.off.load(Ordering::Relaxed);
-        if state & !MEASURED != 0 {
+        let state = self.state.load(Ordering::Relaxed);
+        if state & SWITCHES != 0 {
             self.count_drops(DropReason::Disabled, 1);
             return false;
         }
-        let source = cause.source;
-        let task = outbox.push_with(self.placement.inline, || Task {
+        let made = self.gather(
+            cause,
+            outbox,
+            &self.hooks.preconditions,
+            self.placement.inline,
+        );
+        if made
+            && state & Mark::Measured as u8 != 0
+            && let Some(task) = outbox.last_mut()
+        {
+            task.call.birth = Some(Birth::now(self));
+        }
+        made
+    }
+
+    /// Makes a task in `outbox`, if the preconditions agree and the inputs are there.
+    #[inline(always)]
+    fn gather(
+        self: &Arc<Self>,
+        cause: &mut Cause,
+        outbox: &mut Outbox,
+        preconditions: &[Box<dyn Precondition>],
+        inline: Option<Inline>,
+    ) -> bool {
+        let (source, body) = (cause.source, &*self.body);
+        let task = outbox.push_with(inline, || Task {
             call: Call::new(self.clone(), source),
             inputs: Parcel::empty(),
         });
@@ -110,27 +151,19 @@ impl Reaction {
         // emitter nor the other subscribers.
         let mut admitted = 0;
         let gathered = failure::catch(|| {
-            for precondition in &self.hooks.preconditions {
+            for precondition in preconditions {
                 match precondition.admit(cause) {
                     Verdict::Admit => admitted += 1,
                     refusal => return refusal,
                 }
             }
-            let gathered = self.body.gather(cause, &mut task.inputs);
+            let gathered = body.gather(cause, &mut task.inputs);
             gathered.map_or_else(Verdict::Drop, |()| Verdict::Admit)
         });
         if matches!(gathered, Ok(Verdict::Admit)) {
-            if state == MEASURED {
-                task.call.birth = Some(Birth::now(self));
-            }
             return true;
         }
-        self.withdraw_task(
-            gathered,
-            &self.hooks.preconditions[..admitted],
-            source,
-            outbox,
-        );
+        self.withdraw_task(gathered, &preconditions[..admitted], source, outbox);
         false
     }
 
@@ -158,25 +191,32 @@ impl Reaction {
     pub(crate) fn set(&self, switch: Switch, on: bool) -> bool {
         let bit = switch as u8;
         let before = match on {
-            true => self.off.fetch_and(!bit, Ordering::Relaxed),
-            false => self.off.fetch_or(bit, Ordering::Relaxed),
+            true => self.state.fetch_and(!bit, Ordering::Relaxed),
+            false => self.state.fetch_or(bit, Ordering::Relaxed),
         };
-        if on && before & !MEASURED == bit {
+        if on && before & SWITCHES == bit {
             self.hooks.enable();
         }
         (before & bit == 0) != on
     }
 
-    /// A reaction with a deadline is measured in any case.
-    pub(crate) fn set_measured(&self, measured: bool) {
-        match measured || self.measurements.deadline.is_some() {
-            true => self.off.fetch_or(MEASURED, Ordering::Relaxed),
-            false => self.off.fetch_and(!MEASURED, Ordering::Relaxed),
+    pub(crate) fn mark(&self, mark: Mark, set: bool) {
+        match set {
+            true => self.state.fetch_or(mark as u8, Ordering::Relaxed),
+            false => self.state.fetch_and(!(mark as u8), Ordering::Relaxed),
         };
     }
 
+    /// A reaction with a deadline is measured in any case.
+    pub(crate) fn set_measured(&self, measured: bool) {
+        self.mark(
+            Mark::Measured,
+            measured || self.measurements.deadline.is_some(),
+        );
+    }
+
     pub(crate) fn is_on(&self, switch: Switch) -> bool {
-        self.off.load(Ordering::Relaxed) & switch as u8 == 0
+        self.state.load(Ordering::Relaxed) & switch as u8 == 0
     }
 
     pub(crate) fn is_bound(&self) -> bool {

@@ -89,17 +89,28 @@ impl<T: Message> Route<T> {
             watcher.tell(&message, sender.source, outbox);
         }
         if let Some((last, others)) = listeners.subscribers.split_last() {
-            let stamp = message.stamp();
-            let mut offer = |reaction: &Arc<Reaction>, message| {
-                let mut cause = Cause::of(sender, stamp);
-                cause.put(message);
-                reaction.offer(&mut cause, outbox);
-            };
-            others
-                .iter()
-                .for_each(|reaction| offer(reaction, message.clone()));
-            offer(last, message);
+            for reaction in others {
+                Self::offer_shared(reaction, &message, sender, outbox);
+            }
+            Self::offer_to(last, message, sender, outbox);
         }
+    }
+
+    #[inline(always)]
+    fn offer_to(reaction: &Arc<Reaction>, message: Arc<T>, sender: Sender, outbox: &mut Outbox) {
+        let mut cause = Cause::of(sender, message.stamp());
+        cause.put(message);
+        reaction.offer(&mut cause, outbox);
+    }
+
+    #[inline(never)]
+    fn offer_shared(
+        reaction: &Arc<Reaction>,
+        message: &Arc<T>,
+        sender: Sender,
+        outbox: &mut Outbox,
+    ) {
+        Self::offer_to(reaction, message.clone(), sender, outbox);
     }
 
     #[cold]

@@ -37,10 +37,15 @@ impl<T> Store<T> {
     pub(super) fn write(&self, message: &Arc<T>, source: Source) {
         let depth = self.depth.load(Ordering::Relaxed);
         if depth > 0 {
-            let evicted = self.windows.lock().push(message, source, depth);
-            // Outside the lock: freeing a message may be slow, and runs the user's code.
-            drop(evicted);
+            self.push(message, source, depth);
         }
+    }
+
+    #[inline(never)]
+    fn push(&self, message: &Arc<T>, source: Source, depth: usize) {
+        let evicted = self.windows.lock().push(message, source, depth);
+        // Outside the lock: freeing a message may be slow, and runs the user's code.
+        drop(evicted);
     }
 
     /// Shows `read` the messages that a reaction in `source` sees.

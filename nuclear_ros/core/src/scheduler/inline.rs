@@ -109,7 +109,7 @@ impl Scheduler {
         task.call.depth = depth;
         task.run(&mut permit, &mut caused);
         if caused.is_empty() && task.placement().groups.is_empty() {
-            self.leave(task.placement(), permit);
+            self.leave(&task.placement().gate, permit);
             outbox.clear_sole_task();
         } else {
             let ended = outbox.drain().next().map(|task| Started { task, permit });

@@ -99,8 +99,8 @@ impl Scheduler {
 
     /// Releases the reactor of a task that is in no group. Takes the lock only if others wait for it.
     #[inline]
-    fn leave(&self, placement: &Placement, permit: Permit) {
-        if placement.reactor.gate.leave(permit) {
+    fn leave(&self, gate: &raw::Gate, permit: Permit) {
+        if gate.leave(permit) {
             self.announce_reactor();
         }
     }

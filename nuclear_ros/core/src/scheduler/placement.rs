@@ -12,7 +12,11 @@ pub(crate) struct Placement {
     pub(crate) priority: Priority,
     pub(crate) pool: Arc<PoolSlot>,
     pub(crate) reactor: Arc<ReactorSlot>,
+    /// The reactor's, one pointer nearer.
+    pub(crate) gate: Arc<Gate>,
     pub(crate) access: Access,
+    /// Whether a task can start and end with no look at the queue: it is work, and in no group.
+    pub(crate) needs_only_the_gate: bool,
     pub(crate) groups: Box<[Arc<GroupSlot>]>,
     pub(crate) inline: Option<Inline>,
     pub(crate) backlog: Backlog,
@@ -31,12 +35,6 @@ pub(crate) enum Backlog {
 }
 
 impl Placement {
-    /// Whether a task can start with no look at the queue, once it has entered the gate.
-    #[inline]
-    pub(super) fn needs_only_the_gate(&self) -> bool {
-        self.groups.is_empty() && self.is_work
-    }
-
     /// Whether the two share a reactor or a group.
     pub(super) fn competes_with(&self, other: &Self) -> bool {
         let is_shared = |group| other.groups.iter().any(|other| Arc::ptr_eq(group, other));

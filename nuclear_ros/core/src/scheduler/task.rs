@@ -33,7 +33,7 @@ impl Task {
     /// scheduler's lock.
     pub(super) fn enter_first(&self) -> Option<Permit> {
         let placement = self.placement();
-        self.with_groups(placement.reactor.gate.try_enter_first(placement.access)?)
+        self.with_groups(placement.gate.try_enter_first(placement.access)?)
     }
 
     /// Takes the reactor and groups if there is room and nothing is queued for them. With groups,
@@ -44,7 +44,7 @@ impl Task {
         if !placement.groups.iter().all(|group| group.is_open()) {
             return None;
         }
-        self.with_groups(placement.reactor.gate.try_enter(placement.access)?)
+        self.with_groups(placement.gate.try_enter(placement.access)?)
     }
 
     #[inline]
@@ -75,7 +75,7 @@ impl Started {
         for group in &placement.groups {
             group.running.lower();
         }
-        placement.reactor.gate.leave(self.permit);
+        placement.gate.leave(self.permit);
         self.task.call
     }
 }

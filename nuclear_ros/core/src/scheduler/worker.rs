@@ -179,15 +179,16 @@ fn hand_over(
     permit: &mut Permit,
 ) -> bool {
     let is_next = std::ptr::eq(&*to.pool, pool) && !pool.has_waiting(to.priority);
-    if !(is_next && from.needs_only_the_gate() && to.needs_only_the_gate()) {
+    if !(is_next && from.needs_only_the_gate && to.needs_only_the_gate) {
         return false;
     }
-    if Arc::ptr_eq(&from.reactor, &to.reactor) {
-        return to.reactor.gate.try_stay(permit, to.access);
+    let (old, new) = (&*from.gate, &*to.gate);
+    if std::ptr::eq(old, new) {
+        return new.try_stay(permit, to.access);
     }
-    let Some(entered) = to.reactor.gate.try_enter(to.access) else {
+    let Some(entered) = new.try_enter(to.access) else {
         return false;
     };
-    scheduler.leave(from, std::mem::replace(permit, entered));
+    scheduler.leave(old, std::mem::replace(permit, entered));
     true
 }
