@@ -38,6 +38,9 @@ class Entry:
 
 
 CHAIN = Case("chain")
+CHAIN_ALLOCATING = Case("chain_allocating")
+CHAIN_MEASURED = Case("chain_measured")
+CHAIN_MEASURED_BEFORE = Case("chain_measured_before")
 INLINE = Case("inline")
 FAN_OUT_EMPTY = Case("fan_out_empty", steps=128)
 FAN_OUT_4MB = Case("fan_out_4mb", steps=128)
@@ -61,6 +64,9 @@ ENTRIES = (
     Entry(CHAIN, "rclcpp_intra", _RCLCPP_INTRA, _EXECUTORS),
     Entry(CHAIN, "nuclear", _NUCLEAR, _ONE_OR_TWO_WORKERS),
     Entry(CHAIN, "nuclear_no_statistics", _NUCLEAR_NO_STATISTICS, _ONE_OR_TWO_WORKERS),
+    Entry(CHAIN_ALLOCATING, OURS, _TIMED, _TWO_WORKERS),
+    Entry(CHAIN_MEASURED, OURS, _TIMED, _TWO_WORKERS),
+    Entry(CHAIN_MEASURED_BEFORE, OURS, _TIMED, _TWO_WORKERS),
     Entry(INLINE, OURS, _TIMED, _TWO_WORKERS),
     Entry(INLINE, "nuclear", _NUCLEAR, _ONE_OR_TWO_WORKERS),
     Entry(INLINE, "nuclear_no_statistics", _NUCLEAR_NO_STATISTICS, _ONE_OR_TWO_WORKERS),

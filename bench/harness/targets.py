@@ -4,7 +4,19 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from .catalogue import ALLOCATIONS, CHAIN, FAN_OUT_4MB, FAN_OUT_EMPTY, IDLE, INLINE, OURS, Case
+from .catalogue import (
+    ALLOCATIONS,
+    CHAIN,
+    CHAIN_ALLOCATING,
+    CHAIN_MEASURED,
+    CHAIN_MEASURED_BEFORE,
+    FAN_OUT_4MB,
+    FAN_OUT_EMPTY,
+    IDLE,
+    INLINE,
+    OURS,
+    Case,
+)
 
 Key = tuple[Case, str]
 """A case and a system."""
@@ -52,6 +64,15 @@ TARGETS = (
     _speed_up(CHAIN, "nuclear", at_least=100),
     _speed_up(CHAIN, "nuclear_no_statistics"),
     _speed_up(CHAIN, "copper"),
+    Target(
+        "`chain_allocating`: times as fast as `rclcpp_intra`'s `chain`",
+        (CHAIN, "rclcpp_intra"),
+        (CHAIN_ALLOCATING, OURS),
+    ),
+    Target("A hop with statistics on, ns", (CHAIN_MEASURED, OURS), at_most=200),
+    Target(
+        "Cost with statistics off again", (CHAIN_MEASURED_BEFORE, OURS), (CHAIN, OURS), at_most=1.05
+    ),
     _speed_up(INLINE, "nuclear"),
     _speed_up(INLINE, "nuclear_no_statistics"),
     Target("Cost of 4 MB over empty", (FAN_OUT_4MB, OURS), (FAN_OUT_EMPTY, OURS), at_most=1.1),

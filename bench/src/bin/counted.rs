@@ -17,9 +17,10 @@ fn allocations() -> u64 {
 fn main() -> Result<(), Box<dyn Error>> {
     let request = Request::from_args()?;
     let samples = match (&*request.case, &*request.variant) {
-        ("allocations", "two_workers") => {
-            chain::run(Stopwatch::counting(request.plan, allocations))
-        }
+        ("allocations", "two_workers") => chain::run_with::<Vec<u8>>(
+            Stopwatch::counting(request.plan, allocations),
+            chain::Statistics::Off,
+        ),
         _ => Err(request.unknown()),
     };
     stopwatch::report(samples?);

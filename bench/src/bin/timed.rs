@@ -1,6 +1,9 @@
 //! Runs one of the cases that measure time, for `bench/run`.
 
-use nuclear_ros_bench::{chain, fan_out, idle, inline};
+use nuclear_ros_bench::{
+    chain::{self, Statistics},
+    fan_out, idle, inline,
+};
 use std::error::Error;
 use stopwatch::{Request, Stopwatch};
 
@@ -9,6 +12,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     let stopwatch = Stopwatch::new(request.plan);
     let samples = match (&*request.case, &*request.variant) {
         ("chain", "two_workers") => chain::run(stopwatch),
+        ("chain_allocating", "two_workers") => {
+            chain::run_with::<Vec<u8>>(stopwatch, Statistics::Off)
+        }
+        ("chain_measured", "two_workers") => chain::run_with::<()>(stopwatch, Statistics::On),
+        ("chain_measured_before", "two_workers") => {
+            chain::run_with::<()>(stopwatch, Statistics::SwitchedOff)
+        }
         ("inline", "two_workers") => inline::run(stopwatch),
         ("fan_out_empty", "two_workers") => fan_out::run(stopwatch, 0),
         ("fan_out_4mb", "two_workers") => fan_out::run(stopwatch, 4 << 20),

@@ -239,7 +239,7 @@ impl Declaration {
             placement,
             scope: draft.scope,
             body,
-            has_end_hooks: draft.hooks.follow_tasks(),
+            has_end_hooks: draft.hooks.follow_tasks() || !draft.stages.is_empty(),
             hooks: draft.hooks,
             subscriptions: draft.subscriptions,
             follows_reactor: draft.stages.is_empty(),

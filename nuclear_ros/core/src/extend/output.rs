@@ -11,8 +11,7 @@ use std::sync::Arc;
     message = "a reaction cannot return `{Self}`",
     label = "this reaction's result holds `{Self}`",
     note = "to emit a type of your own, put `#[derive(Message)]` on it",
-    note = "a reaction returns nothing, a message, or an `Option`, `Vec`, tuple or `Result` of messages",
-    note = "a reaction cannot be `async`"
+    note = "a reaction returns nothing, a message, or an `Option`, `Vec`, tuple or `Result` of messages"
 )]
 pub trait Output: Sized + 'static {
     /// What [`bind`](Self::bind) prepares for [`deliver`](Self::deliver).

@@ -8,7 +8,7 @@
 
 use super::{Plant, RunError};
 use crate::extend::{Outbox, ReactorId, Sender, Stage};
-use crate::reaction::{Call, Reaction};
+use crate::reaction::{Call, Mark, Reaction};
 use crate::scheduler::Scheduler;
 use crate::sync::Mutex;
 use crate::sync::atomic::{AtomicBool, AtomicU8, Ordering};
@@ -40,6 +40,9 @@ pub(crate) struct Lifecycle {
 pub(super) trait Driver {
     /// Lets tasks run until none is left, or until it has been too long. Returns which it was.
     fn run_until_quiet(&mut self) -> bool;
+
+    /// Lets the last tasks run, however long they take. They can cause no more.
+    fn finish(&mut self);
 }
 
 impl Lifecycle {
@@ -129,22 +132,22 @@ impl Plant {
 
         self.lifecycle.set_intake(Intake::FromTasks);
         self.registry.mark_draining();
-        self.scheduler.admit_visitors(false);
-        self.scheduler.stop_timers();
+        self.scheduler.begin_draining();
         self.lifecycle.stop_signal.raise();
         self.drain(driver, None);
 
         let mut reactions = self.registry.reactions();
-        reactions.retain(|reaction| reaction.stages.contains(&Stage::Shutdown));
+        reactions.retain(|reaction| runs_at_shutdown(reaction));
         reactions.sort_by_key(|reaction| Reverse(reaction.placement.priority));
         for reaction in reactions {
             self.lifecycle.set_intake(Intake::FromTasks);
             let mut outbox = Outbox::new();
             reaction.offer_stage(Stage::Shutdown, &mut outbox);
-            self.scheduler.submit(&mut outbox);
+            self.scheduler.submit_last(&mut outbox);
             self.drain(driver, Some(&reaction));
         }
         self.lifecycle.finish();
+        driver.finish();
     }
 
     /// Runs what is left. A backlog or a cycle of messages that goes on too long is cut short, but
@@ -152,7 +155,7 @@ impl Plant {
     fn drain(&self, driver: &mut impl Driver, finishing: Option<&Reaction>) {
         let is_finishing = || {
             finishing.is_some_and(|reaction| {
-                reaction.placement.gate.held() > 0 && !self.scheduler.is_queued(reaction)
+                reaction.is_marked(Mark::ShuttingDown) && !self.scheduler.is_queued(reaction)
             })
         };
         let mut was_finishing = false;
@@ -167,7 +170,9 @@ impl Plant {
 
     fn cut_short(&self, driver: &mut impl Driver) {
         self.lifecycle.set_intake(Intake::None);
-        let discarded = self.scheduler.discard_queue();
+        let discarded = self
+            .scheduler
+            .discard_queued(|reaction| !runs_at_shutdown(reaction));
         tracing::warn!(
             "the plant did not drain in time: dropped {discarded} queued tasks, and refused more"
         );
@@ -180,4 +185,8 @@ impl Plant {
             }
         }
     }
+}
+
+fn runs_at_shutdown(reaction: &Reaction) -> bool {
+    reaction.stages.contains(&Stage::Shutdown)
 }

@@ -176,4 +176,8 @@ impl Driver for Drainer<'_> {
         let mut budget = 0..=plant.scheduler.queued() + DRAIN_TASKS;
         budget.any(|_| !plant.scheduler.step(outbox))
     }
+
+    fn finish(&mut self) {
+        while !self.run_until_quiet() {}
+    }
 }

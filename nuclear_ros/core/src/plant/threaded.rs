@@ -19,6 +19,7 @@ pub(super) fn run(plant: &Arc<Plant>) -> Result<(), RunError> {
     let supervisor = Supervisor {
         plant: plant.clone(),
         workers: Vec::new(),
+        is_short_staffed: false,
     };
     plant.scheduler.staff(&main_pool);
     let supervisor = spawn("supervisor".to_owned(), || supervisor.run())?;
@@ -32,6 +33,8 @@ pub(super) fn run(plant: &Arc<Plant>) -> Result<(), RunError> {
 struct Supervisor {
     plant: Arc<Plant>,
     workers: Vec<JoinHandle<()>>,
+    /// Whether a thread could not be started, so that some tasks may never run.
+    is_short_staffed: bool,
 }
 
 impl Supervisor {
@@ -57,6 +60,15 @@ impl Supervisor {
         plant.wind_down(&mut self);
     }
 
+    fn wait_for_quiet(&mut self, deadline: Option<Instant>) -> bool {
+        loop {
+            self.staff_pools();
+            if let Some(quiet) = self.plant.scheduler.wait_for_quiet(deadline) {
+                return quiet;
+            }
+        }
+    }
+
     fn staff_pools(&mut self) {
         for pool in self.plant.scheduler.take_unstaffed() {
             for number in 1..=pool.settings.threads {
@@ -66,6 +78,7 @@ impl Supervisor {
                     Ok(worker) => self.workers.push(worker),
                     Err(error) => {
                         self.plant.scheduler.discount_worker(&pool);
+                        self.is_short_staffed = true;
                         self.plant.abort(error);
                     }
                 }
@@ -76,12 +89,12 @@ impl Supervisor {
 
 impl Driver for Supervisor {
     fn run_until_quiet(&mut self) -> bool {
-        let deadline = Instant::now().checked_add(self.plant.settings.drain_timeout);
-        loop {
-            self.staff_pools();
-            if let Some(quiet) = self.plant.scheduler.wait_for_quiet(deadline) {
-                return quiet;
-            }
+        self.wait_for_quiet(Instant::now().checked_add(self.plant.settings.drain_timeout))
+    }
+
+    fn finish(&mut self) {
+        if !self.is_short_staffed {
+            self.wait_for_quiet(None);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Runs one task's callback, and ends the task whether it ran or not.
 
-use super::{DropReason, Failure, Reaction, contain};
+use super::{DropReason, Failure, Mark, Reaction, contain};
 use crate::Source;
 use crate::extend::{Outbox, Outcome};
 use crate::scheduler::{Parcel, Permit, Scheduler, current};
@@ -16,6 +16,8 @@ pub(crate) struct Call {
     /// Which of the reaction's followers hears of its end.
     pub(crate) follower: Option<u8>,
     pub(crate) birth: Option<Box<Birth>>,
+    /// Whether the shutdown stage caused it, and is waiting for its end.
+    pub(crate) is_shutdown: bool,
 }
 
 impl Call {
@@ -27,6 +29,7 @@ impl Call {
             depth: 0,
             follower: None,
             birth: None,
+            is_shutdown: false,
         }
     }
 
@@ -92,6 +95,9 @@ impl Call {
     }
 
     fn end(&self, outcome: &Outcome, outbox: &mut Outbox) {
+        if self.is_shutdown {
+            self.reaction.mark(Mark::ShuttingDown, false);
+        }
         let hooks = &self.reaction.hooks;
         for hook in &hooks.on_outcome {
             contain("a word", || hook(outcome));

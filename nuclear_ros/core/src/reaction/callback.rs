@@ -15,7 +15,8 @@ use std::sync::Arc;
     label = "not a reaction of `{R}`",
     note = "a reaction takes `&self` or `&mut self` first, and then at most 12 inputs",
     note = "a closure must give its parameters' types: `|this: &mut Self, ball: Trigger<Ball>| …`",
-    note = "`&self` reactions run in parallel, so their reactor must be `Sync`"
+    note = "`&self` reactions run in parallel, so their reactor must be `Sync`",
+    note = "a reaction is not `async`: with the `tokio` feature, it can return a future in `Async`"
 )]
 pub trait Callback<R, Receiver, I>: Send + Sync + 'static {
     /// What it returns.

@@ -79,6 +79,8 @@ pub(crate) enum Mark {
     Draining = 16,
     /// It has a precondition or a source, or always runs inline.
     Particular = 32,
+    /// Its task for the shutdown stage has not ended.
+    ShuttingDown = 64,
 }
 
 impl Reaction {
@@ -109,7 +111,15 @@ impl Reaction {
     pub(crate) fn offer_stage(self: &Arc<Self>, stage: Stage, outbox: &mut Outbox) -> bool {
         let mut cause = Cause::new(stage);
         cause.source = self.scope.fixed();
-        self.create_task(&mut cause, outbox)
+        let made = self.create_task(&mut cause, outbox);
+        if made
+            && stage == Stage::Shutdown
+            && let Some(task) = outbox.last_mut()
+        {
+            task.call.is_shutdown = true;
+            self.mark(Mark::ShuttingDown, true);
+        }
+        made
     }
 
     fn create_task(self: &Arc<Self>, cause: &mut Cause, outbox: &mut Outbox) -> bool {
@@ -205,6 +215,10 @@ impl Reaction {
             true => self.state.fetch_or(mark as u8, Ordering::Relaxed),
             false => self.state.fetch_and(!(mark as u8), Ordering::Relaxed),
         };
+    }
+
+    pub(crate) fn is_marked(&self, mark: Mark) -> bool {
+        self.state.load(Ordering::Relaxed) & mark as u8 != 0
     }
 
     /// A reaction with a deadline is measured in any case.

@@ -23,7 +23,7 @@ pub(crate) use timers::Timer;
 pub(crate) use worker::Worker;
 
 use crate::extend::{Outbox, TriggerSource};
-use crate::reaction::Reaction;
+use crate::reaction::{Call, Reaction};
 use crate::sync::atomic::AtomicUsize;
 use crate::sync::{Condvar, Mutex};
 use crate::{Clock, Pool};
@@ -87,6 +87,10 @@ impl Scheduler {
             return;
         }
         self.change(|state, deferred| {
+            // An outside thread may have made its tasks just before the plant began to drain.
+            if state.draining && cause.is_none() && Call::depth_in(self).is_none() {
+                return deferred.refuse(outbox.drain());
+            }
             state.enqueue(outbox, deferred);
             if let Some(ended) = cause {
                 state.release(ended, deferred);

@@ -9,6 +9,7 @@
 
 use super::placement::{Backlog, Placement};
 use super::task::{Started, Task};
+use crate::reaction::Reaction;
 use crate::{DropReason, Priority};
 use std::cmp::Reverse;
 use std::collections::VecDeque;
@@ -114,12 +115,16 @@ impl Queue {
         stop
     }
 
-    /// Removes every task.
-    pub(super) fn take_all(&mut self) -> Vec<Task> {
+    /// Removes all tasks of the reactions that `chosen` accepts.
+    pub(super) fn remove(&mut self, chosen: impl Fn(&Reaction) -> bool) -> Vec<Task> {
         let mut tasks = Vec::new();
-        while let Some(Place { lane, .. }) = self.order.pop_front() {
-            let waiting = std::mem::take(&mut self.lanes[lane]);
-            self.close_lane(lane, waiting[0].task.placement());
+        for place in std::mem::take(&mut self.order) {
+            if !chosen(&self.lanes[place.lane][0].task.call.reaction) {
+                self.order.push_back(place);
+                continue;
+            }
+            let waiting = std::mem::take(&mut self.lanes[place.lane]);
+            self.close_lane(place.lane, waiting[0].task.placement());
             tasks.extend(waiting.into_iter().map(|waiting| waiting.task));
         }
         tasks

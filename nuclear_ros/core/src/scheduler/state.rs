@@ -19,8 +19,8 @@ pub(super) struct State {
     pub(super) plant_idle: IdleWatch,
     pub(super) delayed_emits: usize,
     timer_tickets: u64,
-    /// Set once the plant drains: timers no longer fire, and new ones are dropped.
-    pub(super) timers_stopped: bool,
+    /// Set once the plant drains: there are no more timers, idle reactions or tasks from outside.
+    pub(super) draining: bool,
     /// Set when workers are to exit.
     pub(super) closed: bool,
     pub(super) supervisor: Supervisor,
@@ -71,17 +71,29 @@ pub(super) struct Deferred {
     pub(super) cancelled: Vec<Timer>,
 }
 
+impl Deferred {
+    /// Drops tasks because the plant is shutting down.
+    pub(super) fn refuse(&mut self, tasks: impl IntoIterator<Item = Task>) {
+        self.dropped.extend(
+            tasks
+                .into_iter()
+                .map(|task| (task, DropReason::ShuttingDown)),
+        );
+    }
+}
+
 impl State {
     pub(super) fn enqueue(&mut self, outbox: &mut Outbox, deferred: &mut Deferred) {
         if outbox.is_empty() {
             return;
         }
+        if self.closed {
+            return deferred.refuse(outbox.drain());
+        }
         for task in outbox.drain() {
-            let dropped = match self.closed {
-                true => Some((task, DropReason::ShuttingDown)),
-                false => self.queue.push(task),
-            };
-            deferred.dropped.extend(dropped);
+            if let Some(dropped) = self.queue.push(task) {
+                deferred.dropped.push(dropped);
+            }
         }
         if self.supervisor.awaits_tasks {
             self.call_supervisor(deferred);
@@ -173,7 +185,7 @@ impl State {
     }
 
     pub(super) fn add_timer(&mut self, mut timer: Timer, deferred: &mut Deferred) {
-        if self.timers_stopped || timer.owner.as_ref().is_some_and(|owner| !owner.is_bound()) {
+        if self.draining || timer.owner.as_ref().is_some_and(|owner| !owner.is_bound()) {
             deferred.cancelled.push(timer);
             return;
         }

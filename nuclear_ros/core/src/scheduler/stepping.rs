@@ -42,7 +42,7 @@ impl Scheduler {
 
     fn tell_idle(&self) -> bool {
         let mut state = self.state.lock();
-        if state.timers_stopped {
+        if state.draining {
             return false;
         }
         let of_a_pool = state.pools.iter_mut().find_map(|pool| pool.idle.tell());

@@ -4,10 +4,10 @@
 use super::Scheduler;
 use super::placement::PoolSlot;
 use super::state::{PoolState, State};
+use crate::Time;
 use crate::extend::Outbox;
 use crate::reaction::Reaction;
 use crate::sync::MutexGuard;
-use crate::{DropReason, Time};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -111,10 +111,19 @@ impl Scheduler {
         self.state.lock().first_timer().map(|(due, _)| due)
     }
 
-    /// Drops all timers, and refuses new ones.
-    pub(crate) fn stop_timers(&self) {
+    /// Queues a shutdown reaction's task, which a draining plant would refuse from anyone else.
+    pub(crate) fn submit_last(&self, outbox: &mut Outbox) {
         self.change(|state, deferred| {
-            state.timers_stopped = true;
+            state.enqueue(outbox, deferred);
+            state.wake_for_ready(deferred);
+        });
+    }
+
+    /// Drops all timers. From now on only tasks can cause tasks.
+    pub(crate) fn begin_draining(&self) {
+        self.admit_visitors(false);
+        self.change(|state, deferred| {
+            state.draining = true;
             state.delayed_emits = 0;
             for pool in &mut state.pools {
                 deferred.cancelled.extend(pool.timers.remove(|_| true));
@@ -122,23 +131,22 @@ impl Scheduler {
         });
     }
 
-    /// Drops every queued task, and returns how many there were.
-    pub(crate) fn discard_queue(&self) -> usize {
+    /// Drops the queued tasks of the reactions that `chosen` accepts, and returns how many.
+    pub(crate) fn discard_queued(&self, chosen: impl Fn(&Reaction) -> bool) -> usize {
         self.change(|state, deferred| {
-            let tasks = state.queue.take_all().into_iter();
-            deferred.dropped = tasks.map(|task| (task, DropReason::ShuttingDown)).collect();
+            deferred.refuse(state.queue.remove(chosen));
+            state.wake_for_ready(deferred);
             deferred.dropped.len()
         })
     }
 
     /// Lets the workers exit, and lets go of all tasks and timers.
     pub(crate) fn close(&self) {
-        self.admit_visitors(false);
-        self.stop_timers();
+        self.begin_draining();
         self.change(|state, deferred| {
             state.closed = true;
             state.wake_all(deferred);
         });
-        self.discard_queue();
+        self.discard_queued(|_| true);
     }
 }

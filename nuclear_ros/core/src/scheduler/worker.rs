@@ -154,7 +154,7 @@ impl<'a> Worker<'a> {
     /// Those to trigger if this is the last worker of its pool, or of the plant, to run out of work.
     fn idle_reactions(&self, state: &mut State) -> Option<Vec<TriggerSource>> {
         let own = &mut state.pools[self.pool.index];
-        if state.timers_stopped || own.awake > 1 {
+        if state.draining || own.awake > 1 {
             return None;
         }
         own.idle.tell().or_else(|| {

@@ -153,6 +153,20 @@ fn a_cycle_of_messages_does_not_keep_the_plant_from_stopping() {
 }
 
 #[test]
+fn a_cycle_that_a_shutdown_reaction_starts_does_not_keep_the_next_from_running() {
+    let events = run(|builder, events| {
+        builder.drain_timeout(ms(1)).install(events.script(|r| {
+            r.on(|_: &Script, plant: PlantHandle| plant.shutdown())
+                .startup();
+            r.on(|_: &mut Script| Go).shutdown();
+            r.on(|_: &mut Script, _: Trigger<Go>| Go);
+            r.on(|s: &mut Script| s.note("next")).shutdown();
+        }))
+    });
+    assert_eq!(events, ["next"]);
+}
+
+#[test]
 fn triggers_after_the_shutdown_are_counted_and_never_run() {
     let mut rig = Rig::new(|r| {
         r.on(|s: &Script, _: Trigger<Go>| s.note("go"))

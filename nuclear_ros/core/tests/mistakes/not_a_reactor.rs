@@ -1,0 +1,5 @@
+struct Detector;
+
+fn main() {
+    let _ = nuclear_ros::PowerPlant::builder().install(Detector);
+}

@@ -1,0 +1,22 @@
+use nuclear_ros::*;
+
+#[derive(Message)]
+struct Image;
+
+struct Detector;
+
+struct Ball;
+
+impl Reactor for Detector {
+    fn install(&mut self, reactions: &mut Reactions<Self>) {
+        reactions.on(Self::detect);
+    }
+}
+
+impl Detector {
+    fn detect(&self, _image: Trigger<Image>) -> Option<Ball> {
+        None
+    }
+}
+
+fn main() {}
