@@ -11,6 +11,18 @@ def pytest_sessionstart():
         pytest.exit("ROS traffic must stay on loopback: run `scripts/test interop`", 2)
 
 
+@pytest.fixture
+def peer(request):
+    """An rclpy node, in a namespace named after the test."""
+    # Not at the top, since the tests over Zenoh run without ROS.
+    import rclpy
+    from peer import Peer
+
+    rclpy.init(args=[])
+    yield Peer(f"/{request.node.originalname}")
+    rclpy.shutdown()
+
+
 @pytest.fixture(scope="session")
 def unbuilt():
     """A workspace with the checkout in src/, and what the checkout held before any build."""

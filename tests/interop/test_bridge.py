@@ -4,39 +4,14 @@ import time
 from pathlib import Path
 
 import pytest
-import rclpy
 from geometry_msgs.msg import Twist, Vector3
-from program import PATIENCE_S, running, stop
+from program import running, stop
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import String
 from workspace import TARGET
 
 GOVERNOR = TARGET / "debug" / "examples" / "governor"
 LATCHED = QoSProfile(depth=10, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-
-
-class Peer:
-    def __init__(self, namespace):
-        self.node = rclpy.create_node("peer", namespace=namespace)
-
-    def collect(self, message_type, topic, qos=10):
-        messages = []
-        self.node.create_subscription(message_type, topic, messages.append, qos)
-        return messages
-
-    def until(self, done, meanwhile=lambda: None):
-        deadline = time.monotonic() + PATIENCE_S
-        while not done():
-            assert time.monotonic() < deadline
-            meanwhile()
-            rclpy.spin_once(self.node, timeout_sec=0.05)
-
-
-@pytest.fixture
-def peer(request):
-    rclpy.init(args=[])
-    yield Peer(f"/{request.node.name}")
-    rclpy.shutdown()
 
 
 @pytest.fixture
