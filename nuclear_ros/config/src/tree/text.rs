@@ -56,5 +56,22 @@ pub(super) fn decode<'a>(bytes: &'a [u8], origin: &Origin) -> Result<Cow<'a, str
         let cause = "it holds a zero byte: the file is damaged, or is not text";
         return Err(ConfigError::new(&origin, cause));
     }
-    Ok(text)
+    Ok(match text.contains(NO_BREAK_SPACE) {
+        true => text.split_inclusive('\n').map(with_plain_spaces).collect(),
+        false => text,
+    })
+}
+
+const NO_BREAK_SPACE: char = '\u{a0}';
+
+/// Text that is pasted from a web page has no-break spaces in its indentation and after its keys.
+/// Those inside a value are kept.
+fn with_plain_spaces(line: &str) -> String {
+    let mut value = line.trim_start_matches([' ', NO_BREAK_SPACE, '-']);
+    if let Some((key, rest)) = value.split_once(':')
+        && !key.contains(['"', '\''])
+    {
+        value = rest.trim_start_matches([' ', NO_BREAK_SPACE]);
+    }
+    line[..line.len() - value.len()].replace(NO_BREAK_SPACE, " ") + value
 }

@@ -62,6 +62,30 @@ fn values_come_before_startup_and_before_a_message_sent_while_installing() {
 }
 
 #[test]
+fn a_reactor_that_is_switched_off_still_gets_every_change() {
+    let events = Probe::new();
+    let builder = plant(Layers::empty(), |reactions| {
+        reactions.on(Walk::configure).configuration("walk.yaml");
+        reactions.on(|_: &Walk, _: Trigger<Tick>| Event("tick".into()));
+    });
+    let ticks = builder.emitter::<Tick>();
+    let mut plant = builder
+        .install(events.clone())
+        .switched_off("Walk")
+        .stepped()
+        .unwrap();
+    ticks.send(Tick);
+    Settings::of(plant.handle())
+        .set("a test", [("walk.steps", 9.into())])
+        .unwrap();
+    plant.settle();
+    plant.handle().set_reactor_enabled("Walk", true).unwrap();
+    ticks.send(Tick);
+    plant.settle();
+    assert_eq!(texts(&events), ["4 steps", "9 steps", "tick"]);
+}
+
+#[test]
 fn a_reaction_bound_later_gets_the_current_values_and_unbinding_unlists_them() {
     let (sender, binders) = channel::<Binder<Walk>>();
     let events = Probe::new();

@@ -22,6 +22,7 @@ fn line_ends_marks_comments_and_spellings_change_nothing() {
         CLEAN.replace('\n', "\r"),
         CLEAN.replace('\n', "  # why\n\n"),
         CLEAN.replace('\n', " \t\n"),
+        CLEAN.replace(' ', "\u{a0}"),
         CLEAN.replace(".0", ""),
         CLEAN.replace("true", "Yes"),
         CLEAN.replace("1.0", "'1.0'"),
@@ -76,7 +77,7 @@ fn a_file_or_section_that_says_nothing_leaves_the_defaults() {
 
 #[test]
 fn text_that_looks_like_something_else_stays_text() {
-    for name in ["1.10", "no", "007", "true", "0x1F"] {
+    for name in ["1.10", "no", "007", "true", "0x1F", "10\u{a0}kg"] {
         assert_eq!(read::<Gait>(format!("name: {name}")).unwrap().name, name);
     }
 }
