@@ -1,12 +1,14 @@
 //! The reactor.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::{env, fmt};
 
 use nuclear_ros_core::extend::Output;
 use nuclear_ros_core::{BoxError, Message, Reactions, Reactor};
 use nuclear_ros_interfaces::{RosMessage, RosType};
 
+use crate::host::Host;
 use crate::mirror::{self, Mirror};
 use crate::transport::{Endpoint, Node, Publisher, Subscription};
 use crate::{Counters, Direction, Error, Qos, RosArgs, Topic, Transport};
@@ -60,10 +62,11 @@ pub struct Bridge {
     transport: Transport,
     counters: Counters,
     declared: Vec<Declared>,
+    pub(crate) services: Vec<crate::services::Bind>,
     // Dropped in this order, the endpoints before their node.
     pub(crate) subscriptions: Vec<Box<dyn Subscription>>,
     pub(crate) publishers: Vec<Box<dyn Publisher>>,
-    node: Option<Box<dyn Node>>,
+    host: Option<Arc<Host>>,
 }
 
 /// An export or import that is not bound yet.
@@ -92,9 +95,10 @@ impl Bridge {
             transport: Transport::default(),
             counters: Counters::new(),
             declared: Vec::new(),
+            services: Vec::new(),
             subscriptions: Vec::new(),
             publishers: Vec::new(),
-            node: None,
+            host: None,
         }
     }
 
@@ -213,7 +217,13 @@ impl Bridge {
                 reactions.refuse(error);
             }
         }
-        self.node = Some(node);
+        let args = self.args.clone();
+        let host = Arc::new(Host { name, args, node });
+        host.register(reactions.plant());
+        for bind in std::mem::take(&mut self.services) {
+            bind(&host, reactions).unwrap_or_else(|error| reactions.refuse(error));
+        }
+        self.host = Some(host);
         Ok(())
     }
 

@@ -6,9 +6,11 @@
 mod bridge;
 mod counters;
 mod error;
+mod host;
 mod mirror;
 mod names;
 mod qos;
+mod services;
 mod topic;
 mod transport;
 
@@ -17,6 +19,7 @@ pub use counters::{Counters, Direction, TopicCounts};
 pub use error::Error;
 pub use names::RosArgs;
 pub use qos::Qos;
+pub use services::{Call, CallError, Reply, Request, Response, Serves};
 pub use topic::Topic;
 #[cfg(feature = "zenoh")]
 pub use transport::ZenohSettings;

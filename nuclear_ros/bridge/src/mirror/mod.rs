@@ -13,7 +13,7 @@ use crate::transport::{Endpoint, Node};
 use crate::{Bridge, Direction, Topic};
 
 /// Two threads, so that one large message does not hold up the small ones.
-const POOL: Pool = Pool::new(Bridge::POOL).threads(2).nice(10);
+pub(crate) const POOL: Pool = Pool::new(Bridge::POOL).threads(2).nice(10);
 
 /// A topic that is being bound.
 pub(crate) struct Mirror<'a> {

@@ -15,9 +15,13 @@ pub(super) struct Remap {
 pub(super) enum Subject {
     NodeName,
     Namespace,
-    /// A name, with or without `rostopic://`.
-    Topic(String),
-    /// A name after `rosservice://`.
+    /// A name of this kind, or of either if the rule has no scheme.
+    Name(Option<Kind>, String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Topic,
     Service,
 }
 
@@ -44,14 +48,13 @@ impl Remap {
             }
             _ => {
                 check_name(replacement)?;
-                if let Some(service) = from.strip_prefix("rosservice://") {
-                    check_name(service)?;
-                    Subject::Service
-                } else {
-                    let topic = from.strip_prefix("rostopic://").unwrap_or(from);
-                    check_name(topic)?;
-                    Subject::Topic(topic.to_owned())
-                }
+                let (kind, name) = match from.split_once("://") {
+                    Some(("rostopic", name)) => (Some(Kind::Topic), name),
+                    Some(("rosservice", name)) => (Some(Kind::Service), name),
+                    _ => (None, from),
+                };
+                check_name(name)?;
+                Subject::Name(kind, name.to_owned())
             }
         };
         Ok(Self {

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use super::NodeName;
-use super::remap::{Remap, Subject};
+use super::remap::{Kind, Remap, Subject};
 use crate::Error;
 
 /// The ROS part of a command line: what `ros2 run` and `ros2 launch` pass after `--ros-args`.
@@ -100,9 +100,25 @@ impl RosArgs {
 
     /// The fully qualified name of the topic that `node` calls `topic`.
     pub(crate) fn topic_name(&self, node: &NodeName, topic: &str) -> Result<String, Error> {
-        let expanded = node.expand(topic)?;
+        self.resolve(node, Kind::Topic, topic)
+    }
+
+    /// The fully qualified name of the service that `node` calls `service`.
+    pub(crate) fn service_name(&self, node: &NodeName, service: &str) -> Result<String, Error> {
+        let name = self.resolve(node, Kind::Service, service);
+        name.map_err(|mut error| {
+            if let Error::Name { kind, .. } = &mut error {
+                *kind = "service name";
+            }
+            error
+        })
+    }
+
+    fn resolve(&self, node: &NodeName, kind: Kind, name: &str) -> Result<String, Error> {
+        let expanded = node.expand(name)?;
         let replacement = self.replacement(node.name(), |subject| {
-            matches!(subject, Subject::Topic(from) if node.expand(from).as_ref() == Ok(&expanded))
+            matches!(subject, Subject::Name(only, from)
+                if only.is_none_or(|only| only == kind) && node.expand(from).as_ref() == Ok(&expanded))
         });
         replacement.map_or(Ok(expanded), |to| node.expand(to))
     }

@@ -139,10 +139,8 @@ pub(crate) trait Node: Send + Sync {
         on_payload: OnPayload,
     ) -> Result<Box<dyn Subscription>, Error>;
 
-    #[cfg_attr(not(test), allow(dead_code))]
     fn serve(&self, service: &Endpoint, on_request: OnRequest) -> Result<Box<dyn Server>, Error>;
 
-    #[cfg_attr(not(test), allow(dead_code))]
     fn client(&self, service: &Endpoint) -> Result<Box<dyn Client>, Error>;
 }
 

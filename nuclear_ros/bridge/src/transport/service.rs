@@ -1,7 +1,5 @@
 //! The two ends of a service. Requests and responses are CDR with its header, not yet checked.
 
-#![cfg_attr(not(test), allow(dead_code))]
-
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 

@@ -4,4 +4,5 @@ mod errors;
 mod exports;
 mod imports;
 mod network;
+mod services;
 mod threads;
