@@ -30,12 +30,14 @@
 
   <!-- msg/ uses std_msgs. The type support of the others is loaded at run time. -->
   <depend>std_msgs</depend>
+  <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rosidl_default_runtime</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
 
   <test_depend>geometry_msgs</test_depend>
   <test_depend>python3-pytest</test_depend>
   <test_depend>rclpy</test_depend>
+  <test_depend>std_srvs</test_depend>
   <test_depend>test_msgs</test_depend>
 
   <member_of_group>rosidl_interface_packages</member_of_group>

@@ -10,7 +10,9 @@ use nuclear_ros_interfaces::{RosMessage, RosType};
 
 use crate::host::Host;
 use crate::mirror::{self, Mirror};
+use crate::parameters::Parameters;
 use crate::transport::{Endpoint, Node, Publisher, Subscription};
+use crate::type_description::TypesInUse;
 use crate::{Counters, Direction, Error, Qos, RosArgs, Topic, Transport};
 
 /// The reactor that makes a power plant a ROS 2 node. It exports chosen messages to topics, and
@@ -209,7 +211,9 @@ impl Bridge {
     /// Opens the node and binds every topic that it can, so that one run reports all mistakes.
     fn open(&mut self, reactions: &mut Reactions<Self>) -> Result<(), Error> {
         let name = self.args.node_name(&self.default_name)?;
-        let node = self.transport.open(&name, self.args.enclave())?;
+        let types = TypesInUse::default();
+        let node = types.follow(self.transport.open(&name, self.args.enclave())?);
+        let parameters = Parameters::new(&self.args, &name, reactions.plant());
         for declared in std::mem::take(&mut self.declared) {
             let topic = self.args.topic_name(&name, &declared.topic.name);
             let bound = topic.and_then(|topic| self.bind(declared, topic, &*node, reactions));
@@ -223,8 +227,10 @@ impl Bridge {
         for bind in std::mem::take(&mut self.services) {
             bind(&host, reactions).unwrap_or_else(|error| reactions.refuse(error));
         }
-        self.host = Some(host);
-        Ok(())
+        self.host = Some(host.clone());
+        types.serve(&host, &parameters, reactions)?;
+        // Last, since all of the node's own parameters must have been declared.
+        parameters.serve(&host, reactions)
     }
 
     fn bind(
@@ -256,7 +262,7 @@ impl Reactor for Bridge {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         if let ignored @ [_, ..] = self.args.ignored() {
             let ignored = ignored.join(" ");
-            tracing::warn!("the node has no parameters or ROS logging, and ignores `{ignored}`");
+            tracing::warn!("the node has no ROS logging, and ignores `{ignored}`");
         }
         if let Err(error) = self.open(reactions) {
             reactions.refuse(error);

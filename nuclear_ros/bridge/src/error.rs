@@ -37,6 +37,11 @@ pub enum Error {
         depth: usize,
     },
 
+    /// A parameter file or a `-p` rule is malformed, or gives one of the node's own parameters a value
+    /// that it cannot take. The text says where, and why.
+    #[error("{0}")]
+    Parameter(String),
+
     /// No transport has this name.
     #[error("there is no transport `{0}`: choose `zenoh`, `ros` or `none`")]
     UnknownTransport(String),

@@ -1,5 +1,6 @@
 //! An open node, with all that is needed to name its endpoints.
 
+use std::ops::Deref;
 use std::sync::{Arc, Weak};
 
 use nuclear_ros_core::PlantHandle;
@@ -14,8 +15,7 @@ use crate::{Error, Qos, RosArgs};
 /// that ROS gives its parameter services.
 pub(crate) const MAX_REQUESTS: usize = 1000;
 
-/// An open node. Whatever holds one of its endpoints outside the bridge holds this too, so that the
-/// node is the last to go.
+/// An open node.
 pub(crate) struct Host {
     pub(crate) name: NodeName,
     pub(crate) args: RosArgs,
@@ -38,6 +38,12 @@ impl Host {
         }
     }
 
+    /// Ties an endpoint that a reaction will own to the node, which must outlive it.
+    pub(crate) fn keep<T: ?Sized>(self: &Arc<Self>, endpoint: Box<T>) -> Kept<T> {
+        let _host = self.clone();
+        Kept { endpoint, _host }
+    }
+
     /// One end of the service that the program calls `name`.
     pub(crate) fn service<S: RosService>(&self, name: &str) -> Result<Endpoint, Error> {
         let name = self.args.service_name(&self.name, name)?;
@@ -46,5 +52,19 @@ impl Host {
             S::ROS_TYPE,
             Qos::reliable(MAX_REQUESTS),
         ))
+    }
+}
+
+/// An endpoint that is dropped before its node.
+pub(crate) struct Kept<T: ?Sized> {
+    endpoint: Box<T>,
+    _host: Arc<Host>,
+}
+
+impl<T: ?Sized> Deref for Kept<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.endpoint
     }
 }

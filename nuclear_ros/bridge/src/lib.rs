@@ -9,10 +9,12 @@ mod error;
 mod host;
 mod mirror;
 mod names;
+mod parameters;
 mod qos;
 mod services;
 mod topic;
 mod transport;
+mod type_description;
 
 pub use bridge::Bridge;
 pub use counters::{Counters, Direction, TopicCounts};

@@ -56,6 +56,8 @@ mod typed;
 mod value;
 mod watch;
 mod word;
+#[doc(hidden)]
+pub mod written;
 
 pub use error::ConfigError;
 pub use layers::Layers;

@@ -27,6 +27,7 @@ pub struct RosField {
     capacity: u32,
     string_capacity: u32,
     nested: Option<&'static RosType>,
+    default_value: &'static str,
 }
 
 /// Describes a generated type.
@@ -51,6 +52,7 @@ pub const fn ros_field(
     capacity: u32,
     string_capacity: u32,
     nested: Option<&'static RosType>,
+    default_value: &'static str,
 ) -> RosField {
     RosField {
         name,
@@ -58,6 +60,7 @@ pub const fn ros_field(
         capacity,
         string_capacity,
         nested,
+        default_value,
     }
 }
 
@@ -160,5 +163,11 @@ impl RosField {
     /// The type of the field or of its elements, if that is a message.
     pub const fn nested(&self) -> Option<&'static RosType> {
         self.nested
+    }
+
+    /// The default that the definition gives, as ROS's type descriptions spell it: `1.0`, `True` or
+    /// `(1, 2)`. It is empty if there is none.
+    pub const fn default_value(&self) -> &'static str {
+        self.default_value
     }
 }

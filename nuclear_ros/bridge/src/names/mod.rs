@@ -7,5 +7,5 @@ mod node_name;
 mod remap;
 mod ros_args;
 
-pub(crate) use node_name::NodeName;
+pub(crate) use node_name::{NodeName, check_token};
 pub use ros_args::RosArgs;

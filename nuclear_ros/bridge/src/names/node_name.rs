@@ -65,7 +65,7 @@ impl fmt::Display for NodeName {
 }
 
 /// Checks a node name, or one part of a name between slashes.
-pub(super) fn check_token(token: &str) -> Result<(), &'static str> {
+pub(crate) fn check_token(token: &str) -> Result<(), &'static str> {
     if token.is_empty() {
         Err("a name must not be empty, end in `/` or contain `//`")
     } else if token.starts_with(|c: char| c.is_ascii_digit()) {
@@ -74,6 +74,13 @@ pub(super) fn check_token(token: &str) -> Result<(), &'static str> {
         Err("each part of a name may hold only letters, digits and `_`")
     } else {
         Ok(())
+    }
+}
+
+pub(super) fn check_enclave(enclave: &str) -> Result<(), &'static str> {
+    match enclave {
+        "/" => Ok(()),
+        _ => check_absolute(enclave, MAX_NODE_NAME),
     }
 }
 

@@ -1,10 +1,13 @@
 //! The `--ros-args` sections of a command line.
 
 use std::ffi::OsString;
+use std::path::Path;
 
 use super::NodeName;
+use super::node_name::check_enclave;
 use super::remap::{Kind, Remap, Subject};
 use crate::Error;
+use crate::parameters::Overrides;
 
 /// The ROS part of a command line: what `ros2 run` and `ros2 launch` pass after `--ros-args`.
 ///
@@ -20,6 +23,7 @@ use crate::Error;
 pub struct RosArgs {
     remaps: Vec<Remap>,
     enclave: Option<String>,
+    overrides: Overrides,
     /// Arguments that ROS defines and the bridge does not act on.
     ignored: Vec<String>,
 }
@@ -30,6 +34,7 @@ impl RosArgs {
     /// # Errors
     ///
     /// [`Error::Argument`] for a ROS argument that is unknown, lacks its value or is malformed.
+    /// [`Error::Parameter`] for a fault in a parameter's rule, or in its file, which is read now.
     pub fn split(
         command_line: impl IntoIterator<Item = impl Into<OsString>>,
     ) -> Result<(Self, Vec<OsString>), Error> {
@@ -60,10 +65,11 @@ impl RosArgs {
         rest: &mut impl Iterator<Item = OsString>,
     ) -> Result<(), Error> {
         let refuse = |argument: String, reason| Error::Argument { argument, reason };
-        let mut value = || match rest.next() {
-            Some(value) => Ok(value.to_string_lossy().into_owned()),
-            None => Err(refuse(flag.to_owned(), "a value must follow it")),
+        let mut word = || {
+            rest.next()
+                .ok_or_else(|| refuse(flag.to_owned(), "a value must follow it"))
         };
+        let mut value = || word().map(|word| word.to_string_lossy().into_owned());
         match flag {
             "-r" | "--remap" => {
                 let rule = value()?;
@@ -71,9 +77,25 @@ impl RosArgs {
                     Remap::parse(&rule).map_err(|why| refuse(format!("{flag} {rule}"), why))?;
                 self.remaps.push(remap);
             }
-            "-e" | "--enclave" => self.enclave = Some(value()?),
-            "-p" | "--param" | "--params-file" | "--log-level" | "--log-file-name"
-            | "--log-config-file" => self.ignored.push(format!("{flag} {}", value()?)),
+            "-e" | "--enclave" => {
+                let enclave = value()?;
+                check_enclave(&enclave).map_err(|why| refuse(format!("{flag} {enclave}"), why))?;
+                self.enclave = Some(enclave);
+            }
+            "-p" | "--param" => {
+                let rule = value()?;
+                let refuse = |why| format!("cannot use the ROS argument `{flag} {rule}`: {why}");
+                self.overrides
+                    .add_rule(&rule)
+                    .map_err(|why| Error::Parameter(refuse(why)))?;
+            }
+            "--params-file" => {
+                let added = self.overrides.add_file(Path::new(&word()?));
+                added.map_err(|fault| Error::Parameter(fault.to_string()))?;
+            }
+            "--log-level" | "--log-file-name" | "--log-config-file" => {
+                self.ignored.push(format!("{flag} {}", value()?));
+            }
             _ if is_log_switch(flag) => self.ignored.push(flag.to_owned()),
             _ if flag.contains(":=") => {
                 let advice = "put `-r` before a remapping, or `-p` before a parameter";
@@ -121,6 +143,10 @@ impl RosArgs {
                 if only.is_none_or(|only| only == kind) && node.expand(from).as_ref() == Ok(&expanded))
         });
         replacement.map_or(Ok(expanded), |to| node.expand(to))
+    }
+
+    pub(crate) fn overrides(&self) -> &Overrides {
+        &self.overrides
     }
 
     pub(crate) fn enclave(&self) -> Option<&str> {
@@ -178,12 +204,12 @@ mod tests {
     fn everything_that_launch_passes_is_accepted() {
         let (args, own) = split(
             "darwin --ros-args --log-level debug --disable-rosout-logs -e /secure --ros-args \
-             -r __node:=n -r __ns:=/ns -p k:=v --params-file f.yaml -r a:=b",
+             -r __node:=n -r __ns:=/ns -p k:=v -r a:=b",
         )
         .unwrap();
         assert_eq!(own, ["darwin"]);
         assert_eq!(args.enclave(), Some("/secure"));
-        let ignored = "--log-level debug, --disable-rosout-logs, -p k:=v, --params-file f.yaml";
+        let ignored = "--log-level debug, --disable-rosout-logs";
         assert_eq!(args.ignored().join(", "), ignored);
     }
 
@@ -222,6 +248,13 @@ mod tests {
         for (argument, cause) in [
             ("-r", "a value must follow"),
             ("--params-file", "a value must follow"),
+            ("-p rate", "`name:=value`"),
+            ("-p rate:=", "has no value"),
+            ("-p :=1", "must not be empty"),
+            ("-p rate:=[1", "not YAML"),
+            ("-p rate:={a:}", "is a map"),
+            ("-p a/b:rate:=1", "only letters"),
+            ("-e secure", "must start with `/`"),
             ("-r balls", "`from:=to`"),
             ("-r __ns:=robot1", "must start with `/`"),
             ("-r __node:=a/b", "only letters"),

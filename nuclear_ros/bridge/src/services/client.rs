@@ -14,7 +14,7 @@ use nuclear_ros_interfaces::{RosMessage, RosService};
 use parking_lot::Mutex;
 
 use super::{Call, CallError, Reply, in_background};
-use crate::host::{Host, MAX_REQUESTS};
+use crate::host::{Host, Kept, MAX_REQUESTS};
 use crate::{Bridge, Error, transport};
 
 /// How often to look for a server that is not there yet.
@@ -34,8 +34,7 @@ pub(super) fn bind<S: RosService, T: Send + Sync + 'static>(
         ));
     }
     let caller = Arc::new(Caller::<S, T> {
-        client: host.node.client(&endpoint)?,
-        _host: host.clone(),
+        client: host.keep(host.node.client(&endpoint)?),
         clock: reactions.plant().clock().clone(),
         timeout,
         calls: Arc::new(Mutex::new(Calls {
@@ -66,8 +65,7 @@ pub(super) fn bind<S: RosService, T: Send + Sync + 'static>(
 }
 
 struct Caller<S: RosService, T> {
-    client: Box<dyn transport::Client>,
-    _host: Arc<Host>,
+    client: Kept<dyn transport::Client>,
     clock: Clock,
     timeout: Duration,
     /// Never held while calling the transport, whose callback takes it.

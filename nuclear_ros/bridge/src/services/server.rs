@@ -120,7 +120,7 @@ fn bind<S: RosService>(declaration: &mut Declaration, name: String, host: Option
         let host = host.clone().or_else(|| Host::of(&plant));
         let host = host.ok_or("it serves a ROS service, so the plant needs a `Bridge`")?;
         let server = entrance.serve(&host, &name);
-        *opened.lock() = Some((server.map_err(|error| error.to_string())?, host));
+        *opened.lock() = Some(host.keep(server.map_err(|error| error.to_string())?));
         Ok::<(), String>(())
     });
     declaration.on_start(move || door.open());

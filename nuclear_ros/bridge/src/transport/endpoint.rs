@@ -18,17 +18,19 @@ pub(crate) struct Endpoint {
     pub(crate) type_name: &'static str,
     /// `RIHS01_` and 64 hexadecimal digits.
     pub(crate) type_hash: &'static str,
+    pub(crate) ros_type: &'static RosType,
     pub(crate) qos: Qos,
     reporter: Arc<Reporter>,
 }
 
 impl Endpoint {
     /// An end whose incidents are only logged.
-    pub(crate) fn new(name: impl Into<String>, ros_type: &RosType, qos: Qos) -> Self {
+    pub(crate) fn new(name: impl Into<String>, ros_type: &'static RosType, qos: Qos) -> Self {
         Self {
             name: name.into(),
             type_name: ros_type.name(),
             type_hash: ros_type.hash(),
+            ros_type,
             qos,
             reporter: Arc::new(Reporter::new(|_| {})),
         }

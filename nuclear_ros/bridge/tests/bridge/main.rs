@@ -4,5 +4,8 @@ mod errors;
 mod exports;
 mod imports;
 mod network;
+mod parameter_files;
+mod parameters;
 mod services;
 mod threads;
+mod type_description;

@@ -1,7 +1,7 @@
 //! The `RosType` constant, which describes a type at run time.
 
 use super::Generator;
-use crate::definition::{Definition, Field, Role, TypeName};
+use crate::definition::{Definition, Field, Role, TypeName, Value};
 use crate::hash::{self, FieldType};
 
 impl Generator<'_> {
@@ -29,9 +29,14 @@ impl Generator<'_> {
             Some(name) => format!("Some({})", self.nested_description(name)),
             None => "None".to_owned(),
         };
+        let default = field
+            .default
+            .as_ref()
+            .map(as_python_prints)
+            .unwrap_or_default();
         let (runtime, name) = (self.runtime, &field.name);
         format!(
-            "        {runtime}::__private::ros_field({name:?}, {type_id}, {capacity}, {string_capacity}, {nested}),\n"
+            "        {runtime}::__private::ros_field({name:?}, {type_id}, {capacity}, {string_capacity}, {nested}, {default:?}),\n"
         )
     }
 
@@ -46,5 +51,25 @@ impl Generator<'_> {
                 self.runtime
             ),
         }
+    }
+}
+
+/// ROS's generator is written in Python, and describes a default with `str`.
+fn as_python_prints(value: &Value) -> String {
+    let item = |item: &Value| match item {
+        Value::String(text) if text.contains('\'') && !text.contains('"') => {
+            format!("\"{}\"", text.replace('\\', "\\\\"))
+        }
+        Value::String(text) => format!("'{}'", text.replace('\\', "\\\\").replace('\'', "\\'")),
+        _ => as_python_prints(item),
+    };
+    match value {
+        Value::Bool(true) => "True".to_owned(),
+        Value::Bool(false) => "False".to_owned(),
+        Value::Integer(value) => value.to_string(),
+        Value::Float(value) => format!("{value:?}"),
+        Value::String(text) => text.clone(),
+        Value::List(items) if items.len() == 1 => format!("({},)", item(&items[0])),
+        Value::List(items) => format!("({})", Vec::from_iter(items.iter().map(item)).join(", ")),
     }
 }

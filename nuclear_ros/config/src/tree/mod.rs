@@ -4,8 +4,8 @@ mod parse;
 pub(crate) mod scalar;
 mod text;
 
-pub(crate) use parse::parse;
-pub(crate) use text::read;
+pub(crate) use parse::{Repeats, parse, parse_with};
+pub(crate) use text::{bytes, read};
 
 use crate::error::excerpt;
 use crate::{ConfigError, Origin, Value};
@@ -18,13 +18,15 @@ const MAX_SIZE: usize = 1 << 20;
 const MAX_DEPTH: usize = 32;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Node {
-    pub(crate) content: Content,
-    pub(crate) origin: Origin,
+#[doc(hidden)]
+pub struct Node {
+    pub content: Content,
+    pub origin: Origin,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Content {
+#[doc(hidden)]
+pub enum Content {
     /// Nothing was written: an empty file, or a key alone.
     Blank,
     /// Kept as text, since only the struct knows whether `1.10` is a number or a version.

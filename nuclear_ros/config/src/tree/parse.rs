@@ -6,11 +6,27 @@ use crate::{ConfigError, Origin};
 use saphyr_parser::{Event, Parser, ScalarStyle, Span, StrInput, Tag};
 use std::collections::HashMap;
 
+/// What to do with a second document, or a key that its map has already.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Repeats {
+    Refuse,
+    Merge,
+}
+
 pub(crate) fn parse(bytes: &[u8], origin: &Origin) -> Result<Node, ConfigError> {
+    parse_with(bytes, origin, Repeats::Refuse)
+}
+
+pub(crate) fn parse_with(
+    bytes: &[u8],
+    origin: &Origin,
+    repeats: Repeats,
+) -> Result<Node, ConfigError> {
     let text = text::decode(bytes, origin)?;
     let mut builder = Builder {
         events: Parser::new_from_str(text.trim_start_matches('\u{feff}')),
         origin,
+        repeats,
         anchors: HashMap::new(),
         aliased: 0,
     };
@@ -22,6 +38,7 @@ pub(crate) fn parse(bytes: &[u8], origin: &Origin) -> Result<Node, ConfigError> 
             (event, span) => match builder.node(event, span, 0)? {
                 node if node.is_null() => {}
                 node if root.is_null() => root = node,
+                node if repeats == Repeats::Merge => root.merge(&node),
                 node => {
                     let cause = "a second document starts here: remove the `---` above it";
                     return Err(ConfigError::new(&node.origin, cause));
@@ -34,6 +51,7 @@ pub(crate) fn parse(bytes: &[u8], origin: &Origin) -> Result<Node, ConfigError> 
 struct Builder<'a> {
     events: Parser<'a, StrInput<'a>>,
     origin: &'a Origin,
+    repeats: Repeats,
     anchors: HashMap<usize, Node>,
     /// How much text the aliases so far stand for.
     aliased: usize,
@@ -135,7 +153,11 @@ impl<'a> Builder<'a> {
                     _ => inherited.push(value),
                 },
                 Content::Plain(name) | Content::Quoted(name) => {
-                    if let Some(first) = entries.get(&name) {
+                    if let Some(first) = entries.get_mut(&name) {
+                        if self.repeats == Repeats::Merge {
+                            first.merge(&value);
+                            continue;
+                        }
                         let (name, line) = (excerpt(&name), first.origin.line().unwrap_or(1));
                         let cause = format_args!("`{name}` is set on line {line} already");
                         return Err(ConfigError::new(&key.origin, cause));

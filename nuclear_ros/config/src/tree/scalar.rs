@@ -23,8 +23,8 @@ pub(crate) fn is_null(text: &str) -> bool {
 /// asks for a `bool`.
 pub(crate) fn boolean(text: &str) -> Option<bool> {
     match text.to_ascii_lowercase().as_str() {
-        "true" | "yes" | "on" => Some(true),
-        "false" | "no" | "off" => Some(false),
+        "true" | "yes" | "y" | "on" => Some(true),
+        "false" | "no" | "n" | "off" => Some(false),
         _ => None,
     }
 }

@@ -24,7 +24,7 @@ pub(crate) fn read(path: &Path, origin: &Origin) -> Result<Option<Node>, ConfigE
     }
 }
 
-fn bytes(path: &Path) -> io::Result<Vec<u8>> {
+pub(crate) fn bytes(path: &Path) -> io::Result<Vec<u8>> {
     // Opening a pipe would wait for ever.
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("it is not a regular file"));

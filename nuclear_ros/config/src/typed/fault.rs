@@ -7,7 +7,7 @@ use serde::{de, ser};
 use std::fmt::{self, Display};
 
 #[derive(Debug)]
-pub(crate) struct Fault {
+pub struct Fault {
     cause: String,
     origin: Option<Origin>,
     /// The dotted keys from the node that it has reached down to the faulty one.

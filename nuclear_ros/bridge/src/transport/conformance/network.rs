@@ -54,7 +54,7 @@ impl Network {
         self.transport.open(&name.unwrap(), None).unwrap()
     }
 
-    pub(crate) fn endpoint(&self, ros_type: &RosType, qos: Qos) -> Endpoint {
+    pub(crate) fn endpoint(&self, ros_type: &'static RosType, qos: Qos) -> Endpoint {
         let report = self.report.clone();
         Endpoint::new(&self.name, ros_type, qos)
             .on_incident(move |incident| _ = report.send(incident.clone()))
