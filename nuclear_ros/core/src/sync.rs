@@ -47,3 +47,25 @@ impl Condvar {
         self.0.notify_all();
     }
 }
+
+/// A bounded wait for other threads to let go of what they hold for the length of one emit.
+pub(crate) struct Patience {
+    pauses_left: u32,
+}
+
+impl Patience {
+    const PAUSE: Duration = Duration::from_micros(200);
+
+    pub(crate) fn new() -> Self {
+        Self { pauses_left: 1000 }
+    }
+
+    /// Returns when `is_done`, or when this and the earlier waits have used all the patience.
+    pub(crate) fn wait_until(&mut self, is_done: impl Fn() -> bool) {
+        while !is_done() && self.pauses_left > 0 {
+            self.pauses_left -= 1;
+            thread::yield_now();
+            thread::sleep(Self::PAUSE);
+        }
+    }
+}

@@ -79,3 +79,19 @@ impl Drop for PowerPlant {
         self.handle.0.dismantle();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Probe, Stopping};
+    use std::sync::Arc;
+
+    #[test]
+    fn a_plant_that_has_run_is_freed() {
+        let builder = PowerPlant::builder().install(Probe::<Stopping>::new());
+        let stepped = builder.stepped().unwrap();
+        let plant = Arc::downgrade(&stepped.handle().0);
+        stepped.shutdown().unwrap();
+        assert_eq!(plant.strong_count(), 0);
+    }
+}

@@ -7,7 +7,7 @@ use crate::reaction::{Mark, Reaction, Switch, contain};
 use crate::reactor::Instance;
 use crate::scheduler::{GroupSlot, Guarded, ReactorSlot};
 use crate::statistics::Observation;
-use crate::sync::Mutex;
+use crate::sync::{Mutex, Patience};
 use crate::{Group, Source};
 use std::any::{Any, TypeId};
 use std::collections::{BTreeMap, HashMap};
@@ -268,7 +268,10 @@ impl Registry {
         for reaction in entries.reactions.into_values() {
             reaction.unbind();
         }
+        let mut patience = Patience::new();
         for reactor in entries.reactors.into_iter().rev() {
+            // Or a thread that is emitting would drop it: late, and perhaps to join that very thread.
+            patience.wait_until(|| Arc::strong_count(&reactor.state) == 1);
             contain(&format!("dropping {}", reactor.instance.name), || {
                 drop(reactor.state);
             });

@@ -15,8 +15,8 @@ pub(crate) use table::Routes;
 
 use crate::extend::{Cause, Outbox, Sender};
 use crate::reaction::Reaction;
-use crate::sync::Mutex;
 use crate::sync::atomic::{AtomicUsize, Ordering};
+use crate::sync::{Mutex, Patience};
 use crate::{Message, Source};
 use arc_swap::ArcSwap;
 use express::Express;
@@ -139,9 +139,14 @@ impl<T: Message> Route<T> {
         });
         self.version.fetch_add(1, Ordering::Release);
         // Now if possible, so that an unbound reaction is freed without waiting for an emit.
-        if let Some(mut express) = self.express.try_lock() {
-            self.refresh(&mut express);
-        }
+        self.try_refresh();
+    }
+
+    fn try_refresh(&self) -> bool {
+        let express = self.express.try_lock();
+        express
+            .map(|mut express| self.refresh(&mut express))
+            .is_some()
     }
 }
 
@@ -189,6 +194,8 @@ impl<T: Message> AnyRoute for Route<T> {
 
     fn close(&self) {
         self.change(|listeners| *listeners = Listeners::default());
+        // An emit that is under way has a copy of the list, which would keep its reactors alive.
+        Patience::new().wait_until(|| self.try_refresh());
         self.store.close();
     }
 }

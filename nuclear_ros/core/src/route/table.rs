@@ -11,25 +11,29 @@ use std::sync::{Arc, OnceLock};
 
 /// Consulted at binding, never by an emit.
 #[derive(Default)]
-pub(crate) struct Routes {
-    by_type: Mutex<HashMap<TypeId, Arc<dyn AnyRoute>>>,
+pub(crate) struct Routes(Mutex<Table>);
+
+#[derive(Default)]
+struct Table {
+    by_type: HashMap<TypeId, Arc<dyn AnyRoute>>,
     dock: Arc<Dock>,
 }
 
 impl Routes {
     pub(crate) fn of<T: Message>(&self) -> Arc<Route<T>> {
-        let mut by_type = self.by_type.lock();
+        let Table { by_type, dock } = &mut *self.0.lock();
         let route = by_type
             .entry(TypeId::of::<T>())
-            .or_insert_with(|| Arc::new(Route::<T>::new(self.dock.clone())));
+            .or_insert_with(|| Arc::new(Route::<T>::new(dock.clone())));
         let route: Arc<dyn Any + Send + Sync> = route.clone();
         route.downcast().expect("routes are filed by their type")
     }
 
     /// Delivers what was emitted so far, in order, and lets later emits through.
     pub(crate) fn open(&self, plant: &Arc<Plant>) {
+        let dock = self.0.lock().dock.clone();
         loop {
-            let mut held = self.dock.held.lock();
+            let mut held = dock.held.lock();
             if held.emits.is_empty() {
                 if held.refused > 0 {
                     tracing::warn!(
@@ -38,7 +42,7 @@ impl Routes {
                         held.refused
                     );
                 }
-                self.dock.plant.get_or_init(|| plant.clone());
+                dock.plant.get_or_init(|| plant.clone());
                 return;
             }
             let emits = std::mem::take(&mut held.emits);
@@ -51,10 +55,18 @@ impl Routes {
 
     /// Lets go of everything, which breaks the cycles between routes, reactions and the plant.
     pub(crate) fn close(&self) {
-        let held = std::mem::take(&mut *self.dock.held.lock());
-        drop(held);
-        let routes = std::mem::take(&mut *self.by_type.lock());
-        routes.values().for_each(|route| route.close());
+        let closed = Table::default();
+        closed.dock.close();
+        let table = std::mem::replace(&mut *self.0.lock(), closed);
+        table.dock.close();
+        table.by_type.values().for_each(|route| route.close());
+    }
+}
+
+/// For a builder that is never built: each held emit keeps its route, and so itself, alive.
+impl Drop for Routes {
+    fn drop(&mut self) {
+        self.close();
     }
 }
 
@@ -71,6 +83,8 @@ pub(super) struct Dock {
 struct Held {
     emits: Vec<HeldEmit>,
     refused: u64,
+    /// Set once no plant will start.
+    closed: bool,
 }
 
 impl Dock {
@@ -86,10 +100,18 @@ impl Dock {
         if let Some(plant) = self.started_plant() {
             drop(held);
             emit(plant);
-        } else if held.emits.len() < DEFAULT_QUEUE_LIMIT {
+        } else if !held.closed && held.emits.len() < DEFAULT_QUEUE_LIMIT {
             held.emits.push(emit);
         } else {
             held.refused += 1;
         }
+    }
+
+    fn close(&self) {
+        let mut held = self.held.lock();
+        held.closed = true;
+        let emits = std::mem::take(&mut held.emits);
+        drop(held);
+        drop(emits);
     }
 }

@@ -232,3 +232,19 @@ fn reactors_are_dropped_in_reverse_even_if_they_hold_the_plant() {
         go.send(Go);
     }
 }
+
+#[test]
+fn messages_for_a_plant_that_never_starts_are_freed() {
+    let message = std::sync::Arc::new(Go);
+    for is_built in [false, true] {
+        let builder = PowerPlant::builder();
+        let go = builder.emitter::<Go>();
+        go.send(message.clone());
+        match is_built {
+            true => drop(builder.build()),
+            false => drop(builder),
+        }
+        go.send(message.clone());
+        assert_eq!(std::sync::Arc::strong_count(&message), 1);
+    }
+}
