@@ -5,6 +5,7 @@
 //! `inline` emit runs its tasks where it stands.
 
 mod inline;
+mod lane;
 mod placement;
 mod queue;
 mod raw;

@@ -7,7 +7,8 @@
 //! All tasks of a reaction have the same needs, so each reaction has a first-in-first-out lane and
 //! only the lanes' heads are compared. A backlog in one reaction costs the others nothing.
 
-use super::placement::{Backlog, Placement};
+use super::lane::Lane;
+use super::placement::Placement;
 use super::task::{Started, Task};
 use crate::reaction::Reaction;
 use crate::{DropReason, Priority};
@@ -17,16 +18,11 @@ use std::ops::ControlFlow;
 
 #[derive(Default)]
 pub(super) struct Queue {
-    lanes: Vec<VecDeque<Waiting>>,
+    lanes: Vec<Lane>,
     vacant_lanes: Vec<usize>,
     /// The lanes in use, sorted by their heads.
     order: VecDeque<Place>,
     tickets: u64,
-}
-
-struct Waiting {
-    ticket: u64,
-    task: Task,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,42 +38,19 @@ impl Queue {
     }
 
     pub(super) fn len(&self) -> usize {
-        self.lanes.iter().map(VecDeque::len).sum()
+        self.lanes.iter().map(Lane::len).sum()
     }
 
     /// Adds a task, and returns one that there is no longer room for.
     pub(super) fn push(&mut self, task: Task) -> Option<(Task, DropReason)> {
         self.tickets += 1;
-        let ticket = self.tickets;
-        let placement = task.placement();
-        let Some(index) = placement.lane.get().checked_sub(1) else {
-            let lane = self.open_lane(placement);
-            self.lanes[lane].push_back(Waiting { ticket, task });
-            self.place(lane);
-            return None;
-        };
-        let lane = &mut self.lanes[index as usize];
-        match placement.backlog {
-            Backlog::DropNewcomer(limit) if lane.len() >= limit => {
-                return Some((task, DropReason::QueueFull(limit)));
-            }
-            Backlog::DropNewcomer(_) => {}
-            Backlog::DropOldest(limit) => {
-                let source = task.source();
-                let is_rival = |waiting: &&mut Waiting| waiting.task.source() == source;
-                if lane.iter_mut().filter(is_rival).count() >= limit {
-                    // The places stay and the tasks move up, or a fast source would forever go to
-                    // the back of the queue.
-                    let rivals = lane.iter_mut().filter(is_rival);
-                    let oldest = rivals.rfold(task, |newer, waiting| {
-                        std::mem::replace(&mut waiting.task, newer)
-                    });
-                    return Some((oldest, DropReason::Superseded));
-                }
-            }
+        if let Some(lane) = task.placement().lane.get().checked_sub(1) {
+            return self.lanes[lane as usize].push(task, self.tickets);
         }
-        lane.push_back(Waiting { ticket, task });
-        None
+        let lane = self.open_lane(task.placement());
+        let dropped = self.lanes[lane].push(task, self.tickets);
+        self.place(lane);
+        dropped
     }
 
     /// Starts the first ready task that `wanted` accepts.
@@ -87,7 +60,7 @@ impl Queue {
             false => ControlFlow::Continue(()),
         })?;
         let lane = self.order.remove(position)?.lane;
-        let task = self.lanes[lane].pop_front()?.task;
+        let task = self.lanes[lane].pop()?;
         // The gate is entered while it is still marked as queued for, so nobody can slip in first.
         let permit = task.enter_first().expect("a ready task has room");
         if self.lanes[lane].is_empty() {
@@ -105,7 +78,7 @@ impl Queue {
     ) -> Option<usize> {
         let heads = || {
             let lanes = self.order.iter().map(|place| &self.lanes[place.lane]);
-            lanes.map(|lane| lane[0].task.placement())
+            lanes.map(|lane| lane.head().0.placement())
         };
         let stop = heads().position(|head| head.reserve() && visit(head).is_break());
         let visited = stop.map_or(usize::MAX, |position| position + 1);
@@ -119,20 +92,20 @@ impl Queue {
     pub(super) fn remove(&mut self, chosen: impl Fn(&Reaction) -> bool) -> Vec<Task> {
         let mut tasks = Vec::new();
         for place in std::mem::take(&mut self.order) {
-            if !chosen(&self.lanes[place.lane][0].task.call.reaction) {
+            if !chosen(&self.lanes[place.lane].head().0.call.reaction) {
                 self.order.push_back(place);
                 continue;
             }
             let waiting = std::mem::take(&mut self.lanes[place.lane]);
-            self.close_lane(place.lane, waiting[0].task.placement());
-            tasks.extend(waiting.into_iter().map(|waiting| waiting.task));
+            self.close_lane(place.lane, waiting.head().0.placement());
+            tasks.extend(waiting.into_tasks());
         }
         tasks
     }
 
     fn open_lane(&mut self, placement: &Placement) -> usize {
         let lane = self.vacant_lanes.pop().unwrap_or_else(|| {
-            self.lanes.push(VecDeque::new());
+            self.lanes.push(Lane::default());
             self.lanes.len() - 1
         });
         placement.lane.set(lane as u32 + 1);
@@ -147,10 +120,10 @@ impl Queue {
     }
 
     fn place(&mut self, lane: usize) {
-        let Waiting { ticket, task } = &self.lanes[lane][0];
+        let (task, ticket) = self.lanes[lane].head();
         let place = Place {
             priority: Reverse(task.placement().priority),
-            ticket: *ticket,
+            ticket,
             lane,
         };
         if self.order.back().is_none_or(|last| *last < place) {
