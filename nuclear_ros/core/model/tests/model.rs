@@ -1,7 +1,7 @@
 //! Whole plants under hundreds of seeded thread schedules. A lost wake-up shows as a deadlock.
 
 use nuclear_ros_core_model::{
-    Builder, DropReason, Emit, Message, PlantHandle, Pool, PowerPlant, Priority, Reactions,
+    Builder, Clock, DropReason, Emit, Message, PlantHandle, Pool, PowerPlant, Priority, Reactions,
     Reactor, Trigger, With,
 };
 use shuttle::scheduler::{PctScheduler, RandomScheduler};
@@ -73,6 +73,11 @@ impl Setup {
             send,
             seen,
         }
+    }
+
+    fn clock(mut self, clock: Clock) -> Self {
+        self.builder = self.builder.clock(clock);
+        self
     }
 
     fn reactor(mut self, bind: impl FnOnce(&mut Reactions<Script>) + Send + 'static) -> Self {
@@ -314,35 +319,83 @@ fn binding_and_unbinding_take_effect_at_once_and_disturb_no_other_subscriber() {
     });
 }
 
+fn race_the_shutdown(clock: Clock) {
+    let emitted = Arc::new(Mutex::new(None::<thread::JoinHandle<()>>));
+    let emitter = emitted.clone();
+    let plant = Setup::new()
+        .clock(clock)
+        .reactor(|r| _ = r.on(|s: &mut Script, first: Trigger<First>| s.note(first.0)))
+        .reactor(|r| {
+            r.on(move |s: &Script, plant: PlantHandle| {
+                s.note(100);
+                let emitter = emitter.lock().unwrap().take();
+                emitter.unwrap().join().unwrap();
+                for (reason, count) in &plant.statistics()[0].drops {
+                    assert_eq!(*reason, DropReason::ShuttingDown);
+                    (0..*count).for_each(|_| s.note(200));
+                }
+            })
+            .shutdown();
+        })
+        .start();
+    let other = plant.in_another_thread(|first| (first.inline(First(1)), first.send(First(2))).1);
+    *emitted.lock().unwrap() = Some(other);
+    let seen = plant.stop();
+    assert!(
+        [[1, 2, 100], [1, 100, 200], [100, 200, 200]]
+            .iter()
+            .any(|order| seen == order),
+        "{seen:?}"
+    );
+}
+
 #[test]
 fn an_emit_that_races_the_shutdown_runs_before_it_or_is_counted() {
+    explore(|| race_the_shutdown(Clock::real()));
+}
+
+#[test]
+fn a_virtual_plant_waits_for_another_threads_inline_task_before_it_shuts_down() {
+    explore(|| race_the_shutdown(Clock::simulated()));
+}
+
+#[test]
+fn once_runs_one_time_though_a_trigger_races_its_end() {
     explore(|| {
-        let emitted = Arc::new(Mutex::new(None::<thread::JoinHandle<()>>));
-        let emitter = emitted.clone();
         let plant = Setup::new()
-            .reactor(|r| _ = r.on(|s: &mut Script, first: Trigger<First>| s.note(first.0)))
-            .reactor(|r| {
-                r.on(move |s: &Script, plant: PlantHandle| {
-                    s.note(100);
-                    let emitter = emitter.lock().unwrap().take();
-                    emitter.unwrap().join().unwrap();
-                    for (reason, count) in &plant.statistics()[0].drops {
-                        assert_eq!(*reason, DropReason::ShuttingDown);
-                        (0..*count).for_each(|_| s.note(200));
-                    }
-                })
-                .shutdown();
-            })
+            .reactor(|r| _ = r.on(|s: &Script, _: Trigger<First>| s.note(1)).once())
             .start();
-        let other =
-            plant.in_another_thread(|first| (first.inline(First(1)), first.send(First(2))).1);
-        *emitted.lock().unwrap() = Some(other);
-        let seen = plant.stop();
-        assert!(
-            [[1, 2, 100], [1, 100, 200], [100, 200, 200]]
-                .iter()
-                .any(|order| seen == order),
-            "{seen:?}"
-        );
+        let other = plant.in_another_thread(|first| first.send(First(1)));
+        plant.first.inline(First(2));
+        other.join().unwrap();
+        assert_eq!(plant.stop(), [1]);
+    });
+}
+
+#[test]
+fn a_reactor_is_dropped_by_its_plant_though_another_thread_is_emitting_to_it() {
+    struct Driver(Arc<Mutex<Option<thread::ThreadId>>>);
+
+    impl Reactor for Driver {
+        fn install(&mut self, reactions: &mut Reactions<Self>) {
+            reactions.on(|_: &Self, _: Trigger<First>| ());
+        }
+    }
+
+    impl Drop for Driver {
+        fn drop(&mut self) {
+            *self.0.lock().unwrap() = Some(thread::current().id());
+        }
+    }
+
+    explore(|| {
+        let dropped_on = Arc::<Mutex<_>>::default();
+        let builder = PowerPlant::builder().install(Driver(dropped_on.clone()));
+        let first = builder.emitter();
+        let plant = builder.stepped().unwrap();
+        let other = thread::spawn(move || (0..3).for_each(|n| first.send(First(n))));
+        drop(plant);
+        assert_eq!(*dropped_on.lock().unwrap(), Some(thread::current().id()));
+        other.join().unwrap();
     });
 }

@@ -173,6 +173,7 @@ struct Drainer<'a>(&'a Plant, &'a mut Outbox);
 impl Driver for Drainer<'_> {
     fn run_until_quiet(&mut self) -> bool {
         let Self(plant, outbox) = self;
+        plant.scheduler.wait_for_visitors();
         let mut budget = 0..=plant.scheduler.queued() + DRAIN_TASKS;
         budget.any(|_| !plant.scheduler.step(outbox))
     }

@@ -52,6 +52,17 @@ impl Scheduler {
         reactions.is_some()
     }
 
+    /// Sleeps until no other thread is running an inline task. For use once the plant drains.
+    pub(crate) fn wait_for_visitors(&self) {
+        loop {
+            let state = self.state.lock();
+            if !self.has_visitors() {
+                return;
+            }
+            self.sleep(state, None);
+        }
+    }
+
     pub(crate) fn queued(&self) -> usize {
         self.state.lock().queue.len()
     }

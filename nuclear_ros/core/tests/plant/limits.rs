@@ -174,3 +174,30 @@ fn disabling_and_unbinding_stop_only_new_tasks() {
     assert_eq!(rig.settle(), ["0", "2"]);
     assert!(!handle.is_bound() && !handle.is_enabled());
 }
+
+#[test]
+fn once_runs_one_time_however_many_sources_there_are() {
+    let mut rig = Rig::new(|r| {
+        r.on(|s: &Script, count: Trigger<Count>| s.note(count.0))
+            .once()
+            .per_source();
+    });
+    rig.count.in_source("left").send(Count(1));
+    rig.count.in_source("right").send(Count(2));
+    assert_eq!(rig.settle(), ["1"]);
+}
+
+#[test]
+fn a_long_backlog_keeps_the_newest_of_each_source_in_order() {
+    let mut rig = Rig::new(|r| {
+        r.on(|s: &Script, count: Trigger<Count>| s.note(count.0))
+            .keep_newest(5000)
+            .per_source();
+    });
+    let (left, right) = (rig.count.in_source("left"), rig.count.in_source("right"));
+    (0..20_000).for_each(|n| left.send(Count(n)));
+    right.send(Count(0));
+    left.send(Count(20_000));
+    let expected = (15_001..=20_000).chain([0]).map(|n| n.to_string());
+    assert_eq!(rig.settle(), Vec::from_iter(expected));
+}
