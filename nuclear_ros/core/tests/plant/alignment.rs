@@ -256,3 +256,14 @@ fn a_store_is_read_at_the_moment_of_asking() {
     rig.go.send(Go);
     assert_eq!(rig.settle(), ["None", "Some(Pose(1))"]);
 }
+
+#[test]
+fn a_longer_history_elsewhere_does_not_change_the_choice() {
+    let (mut rig, image, joint) = camera(|r| {
+        r.on(|s: &Script, _: Trigger<Image>, joint: Nearest<Joint, 2>| s.note(joint.0));
+        r.on(|s: &Script, _: Trigger<Image>, joint: Nearest<Joint, 9>| s.note(joint.0));
+    });
+    (0..=3).for_each(|stamp| joint.send(Joint(stamp, 0.0)));
+    image.send(Image(0));
+    assert_eq!(rig.settle(), ["2", "0"]);
+}

@@ -22,6 +22,8 @@ type Stamped<T> = (Time, Arc<T>);
 /// The history of a stamped message type.
 pub struct Timeline<T> {
     history: History<T>,
+    /// How many to search. The history may hold more, for another reader.
+    depth: usize,
     clock: Clock,
 }
 
@@ -39,9 +41,13 @@ impl<T: Message> Timeline<T> {
             declaration.refuse("a history must hold at least one message");
         }
         let history = declaration.read(depth);
-        wait::offer(declaration, history.clone());
+        wait::offer(declaration, history.clone(), depth);
         let clock = declaration.plant().clock().clone();
-        Self { history, clock }
+        Self {
+            history,
+            depth,
+            clock,
+        }
     }
 
     /// The moment that a task is aligned to, and the messages around it.
@@ -51,7 +57,7 @@ impl<T: Message> Timeline<T> {
             // Stamps may arrive out of order. Of two equal ones, the later arrival counts.
             let stamped = || {
                 messages
-                    .iter()
+                    .range(messages.len().saturating_sub(self.depth)..)
                     .filter_map(|message| Some((message.stamp()?, message)))
             };
             let before = stamped()

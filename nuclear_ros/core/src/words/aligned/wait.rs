@@ -14,7 +14,10 @@ impl Binding<'_> {
     /// Holds each trigger until every [`Nearest`](crate::Nearest) and
     /// [`Interpolated`](crate::Interpolated) input has a message stamped at or after it, but for no
     /// longer than `limit`. The task is then made with what there is, so a stream that stops only
-    /// delays it. Triggers of one source keep their order.
+    /// delays it.
+    ///
+    /// A trigger waits behind the held ones of its source. One that arrives just as another thread
+    /// lets those through may run before them.
     pub fn wait(self, limit: Duration) -> Self {
         self.declare(|declaration| {
             declaration.finally(move |declaration| {
@@ -51,13 +54,14 @@ struct Streams {
     watches: Vec<Watch>,
 }
 
-pub(super) fn offer<T: Message>(declaration: &mut Declaration, history: History<T>) {
+pub(super) fn offer<T: Message>(declaration: &mut Declaration, history: History<T>, depth: usize) {
     let streams = declaration.shared::<Streams>();
     streams.has_reached.push(Box::new(move |source, moment| {
         history.inspect(source, |messages| {
             messages
                 .iter()
                 .rev()
+                .take(depth)
                 .any(|message| message.stamp() >= Some(moment))
         })
     }));
