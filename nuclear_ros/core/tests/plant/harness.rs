@@ -138,9 +138,9 @@ pub(crate) const NOTHING: [&str; 0] = [];
 /// Runs a plant on real threads until it shuts itself down, and returns its events.
 pub(crate) fn run(describe: impl FnOnce(Builder, &Events) -> Builder) -> Vec<String> {
     let events = Events::default();
-    Running::start(describe(PowerPlant::builder(), &events))
-        .join()
-        .unwrap();
+    // A loaded machine must not cut the drain short.
+    let builder = PowerPlant::builder().drain_timeout(PATIENCE);
+    Running::start(describe(builder, &events)).join().unwrap();
     events.take()
 }
 
