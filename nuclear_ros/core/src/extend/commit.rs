@@ -242,7 +242,7 @@ impl Declaration {
             has_end_hooks: draft.hooks.follow_tasks() || !draft.stages.is_empty(),
             hooks: draft.hooks,
             subscriptions: draft.subscriptions,
-            follows_reactor: draft.stages.is_empty(),
+            follows_reactor: !draft.stages.contains(&Stage::Setup),
             stages: draft.stages,
             edges: draft.edges,
             attachments: draft.attachments,

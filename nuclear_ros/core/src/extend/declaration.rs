@@ -216,7 +216,8 @@ impl Declaration {
     }
 
     /// Triggers the reaction at a stage of the plant's life, or on binding if `Setup` or `Startup`
-    /// is past. Such a reaction runs even while its reactor is switched off.
+    /// is past. A stage triggers it even while its reactor is switched off, and with `Setup` so do
+    /// its other triggers, so that its settings stay current.
     pub fn trigger_at(&mut self, stage: Stage) {
         self.0.other_triggers += 1;
         self.0.stages.push(stage);
@@ -235,7 +236,10 @@ impl Declaration {
     }
 
     /// Runs `start` when the plant has run its startup reactions, or on binding if it is running.
+    /// It does not run if the reaction has been unbound by then.
     pub fn on_start(&mut self, start: impl FnOnce() + Send + 'static) {
+        let reaction = self.handle();
+        let start = move || _ = reaction.is_bound().then(start);
         self.0.on_start.push(Box::new(start));
     }
 

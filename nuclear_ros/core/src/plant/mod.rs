@@ -90,10 +90,19 @@ impl Plant {
 
     /// The pool that a reaction names, or why there can be none.
     pub(crate) fn pool(&self, wanted: &Pool) -> Result<Arc<PoolSlot>, String> {
-        match &*wanted.name {
-            Pool::DEFAULT => return Ok(self.standard_pool(Priority::Normal)),
-            Pool::BACKGROUND => return Ok(self.standard_pool(Priority::Low)),
-            _ => {}
+        let standard = match &*wanted.name {
+            Pool::DEFAULT => Some((Pool::DEFAULT, Priority::Normal)),
+            Pool::BACKGROUND => Some((Pool::BACKGROUND, Priority::Low)),
+            _ => None,
+        };
+        if let Some((name, priority)) = standard {
+            if *wanted != Pool::new(name) && self.settings.chosen(name).is_none() {
+                return Err(format!(
+                    "pool {name} is the whole plant's: give its settings to `Builder::pool`, \
+                     or choose another name"
+                ));
+            }
+            return Ok(self.standard_pool(priority));
         }
         let wanted = self.settings.chosen(&wanted.name).unwrap_or(wanted);
         wanted.check()?;

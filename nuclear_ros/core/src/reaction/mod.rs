@@ -104,14 +104,15 @@ impl Reaction {
             self.count_drops(DropReason::ShuttingDown, 1);
             return false;
         }
-        self.create_task(cause, outbox)
+        self.create_task(cause, outbox, SWITCHES)
     }
 
-    /// Offers a stage of the plant's life, which no shutdown refuses.
+    /// Offers a stage of the plant's life, which neither a shutdown nor the reactor's switch refuses.
     pub(crate) fn offer_stage(self: &Arc<Self>, stage: Stage, outbox: &mut Outbox) -> bool {
         let mut cause = Cause::new(stage);
         cause.source = self.scope.fixed();
-        let made = self.create_task(&mut cause, outbox);
+        let switches = SWITCHES & !(Switch::ReactorEnabled as u8);
+        let made = self.create_task(&mut cause, outbox, switches);
         if made
             && stage == Stage::Shutdown
             && let Some(task) = outbox.last_mut()
@@ -122,9 +123,10 @@ impl Reaction {
         made
     }
 
-    fn create_task(self: &Arc<Self>, cause: &mut Cause, outbox: &mut Outbox) -> bool {
+    /// Makes a task, unless one of `switches` is off.
+    fn create_task(self: &Arc<Self>, cause: &mut Cause, outbox: &mut Outbox, switches: u8) -> bool {
         let state = self.state.load(Ordering::Relaxed);
-        if state & SWITCHES != 0 {
+        if state & switches != 0 {
             self.count_drops(DropReason::Disabled, 1);
             return false;
         }

@@ -17,7 +17,8 @@ impl Binding<'_> {
     /// Runs again as soon as it returns, on a thread of its own: for a reaction that blocks on a
     /// device. It can have no other trigger.
     ///
-    /// - It holds its reactor while it blocks, like any reaction. Others get their turn between runs.
+    /// - It holds its reactor while it blocks, like any reaction. Those that are at least as urgent
+    ///   get their turn between runs, and the others may never.
     /// - After a failure, and while it is disabled or lacks a co-message, it tries every 10 ms.
     /// - It ends when the [`StopSignal`](crate::StopSignal) is raised.
     /// - On the virtual clock it runs once every millisecond, and must not block.

@@ -40,6 +40,13 @@ impl Binding<'_> {
             if timeout.is_zero() {
                 declaration.refuse("a watchdog's timeout must be positive");
             }
+            declaration.finally(|declaration| {
+                if declaration.follows_trigger_source() {
+                    declaration.refuse(
+                        "a watchdog cannot be `per_source`: bind one for each source, with `in_source`",
+                    );
+                }
+            });
             let event = format!("no {} for {timeout:?}", names::without_paths(T::name()));
             let reaction = declaration.trigger_source(Node::event(event));
             let clock = declaration.plant().clock().clone();

@@ -131,3 +131,12 @@ fn a_faster_clock_wakes_sleeping_timers() {
     });
     assert_eq!(events, ["tick"]);
 }
+
+#[test]
+fn one_watchdog_cannot_guard_each_source() {
+    let script = Events::default().script(|r| {
+        r.on(|_: &Script| Go).watchdog::<Go>(ms(1)).per_source();
+    });
+    let error = PowerPlant::builder().install(script).build().unwrap_err();
+    assert!(error.to_string().contains("with `in_source`"), "{error}");
+}

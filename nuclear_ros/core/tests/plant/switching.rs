@@ -66,3 +66,21 @@ fn a_reactor_that_is_off_does_not_delay_the_shutdown() {
     rig.settle();
     assert!(rig.plant.is_stopped());
 }
+
+#[test]
+fn a_reaction_that_also_runs_at_startup_and_shutdown_goes_off_with_its_reactor() {
+    let mut rig = Rig::build(|builder, events| {
+        let walker = events.script(|r| {
+            r.on(|s: &Script| s.note("step"))
+                .every(ms(10))
+                .startup()
+                .shutdown();
+        });
+        builder.install(walker).switched_off("Script")
+    });
+    assert_eq!(rig.settle(), ["step"]);
+    assert_eq!(rig.advance(ms(30)), NOTHING);
+    assert_eq!(rig.drops(0), [(DropReason::Disabled, 3)]);
+    rig.plant.handle().shutdown();
+    assert_eq!(rig.settle(), ["step"]);
+}

@@ -188,3 +188,30 @@ fn an_unbound_reaction_is_freed() {
     rig.settle();
     assert_eq!(Arc::strong_count(&witness), 1);
 }
+
+#[test]
+fn a_reaction_cannot_give_settings_to_a_standard_pool() {
+    let build = |pool: Pool| {
+        let script = Events::default().script(|r| _ = r.on(|_: &Script| ()).startup().pool(pool));
+        PowerPlant::builder().install(script).build()
+    };
+    for name in [Pool::DEFAULT, Pool::BACKGROUND] {
+        build(Pool::new(name)).unwrap();
+        let error = build(Pool::new(name).realtime(40)).unwrap_err();
+        assert!(error.to_string().contains("`Builder::pool`"), "{error}");
+    }
+}
+
+#[test]
+fn the_words_of_a_reaction_that_was_unbound_at_startup_are_not_started() {
+    let mut rig = Rig::build(|builder, events| {
+        let (started, ended) = (events.clone(), events.clone());
+        builder.install(events.script(|r| {
+            r.on(|_: &Script| ()).startup().once().declare(|it| {
+                it.on_start(move || started.note("started"));
+                it.on_unbind(move || ended.note("ended"));
+            });
+        }))
+    });
+    assert_eq!(rig.settle(), ["ended"]);
+}
