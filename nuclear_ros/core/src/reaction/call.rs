@@ -102,7 +102,7 @@ impl Call {
         for hook in &hooks.on_outcome {
             contain("a word", || hook(outcome));
         }
-        super::release(&hooks.preconditions, self.source);
+        super::offer::release(&hooks.preconditions, self.source);
         let follower = self.follower.map(|at| &hooks.followers[usize::from(at)]);
         for hook in hooks.on_end.iter().chain(follower) {
             contain("a word", || hook(outcome, outbox));

@@ -1,0 +1,133 @@
+//! Turns a cause into a task, or counts why not.
+
+use super::switches::SWITCHES;
+use super::{Call, DropReason, FailureKind, Mark, Reaction, Scope, Switch, contain, failure};
+use crate::extend::{Cause, Outbox, Precondition, Stage, Verdict};
+use crate::scheduler::{Parcel, Task};
+use crate::statistics::Birth;
+use crate::sync::atomic::Ordering;
+use crate::{Inline, Source};
+use std::sync::Arc;
+
+impl Reaction {
+    /// Puts a task in `outbox`, or counts why not. Returns whether it made one.
+    #[inline(always)]
+    pub(crate) fn offer(self: &Arc<Self>, cause: &mut Cause, outbox: &mut Outbox) -> bool {
+        if self.state.load(Ordering::Relaxed) != 0 {
+            return self.offer_with_checks(cause, outbox);
+        }
+        self.gather(cause, outbox, &[], None)
+    }
+
+    #[inline(never)]
+    fn offer_with_checks(self: &Arc<Self>, cause: &mut Cause, outbox: &mut Outbox) -> bool {
+        match self.scope {
+            Scope::In(source) if source.hears(cause.origin()) => cause.source = source,
+            Scope::In(_) => return false,
+            Scope::OfTrigger => cause.source = cause.origin(),
+        }
+        if !self.plant.lifecycle.accepts_tasks(&self.plant.scheduler) {
+            self.count_drops(DropReason::ShuttingDown, 1);
+            return false;
+        }
+        self.create_task(cause, outbox, SWITCHES)
+    }
+
+    /// Offers a stage of the plant's life, which neither a shutdown nor the reactor's switch refuses.
+    pub(crate) fn offer_stage(self: &Arc<Self>, stage: Stage, outbox: &mut Outbox) -> bool {
+        let mut cause = Cause::new(stage);
+        cause.source = self.scope.fixed();
+        let switches = SWITCHES & !(Switch::ReactorEnabled as u8);
+        let made = self.create_task(&mut cause, outbox, switches);
+        if made
+            && stage == Stage::Shutdown
+            && let Some(task) = outbox.last_mut()
+        {
+            task.call.is_shutdown = true;
+            self.mark(Mark::ShuttingDown, true);
+        }
+        made
+    }
+
+    /// Makes a task, unless one of `switches` is off.
+    fn create_task(self: &Arc<Self>, cause: &mut Cause, outbox: &mut Outbox, switches: u8) -> bool {
+        let state = self.state.load(Ordering::Relaxed);
+        if state & switches != 0 {
+            self.count_drops(DropReason::Disabled, 1);
+            return false;
+        }
+        let made = self.gather(
+            cause,
+            outbox,
+            &self.hooks.preconditions,
+            self.placement.inline,
+        );
+        if made
+            && state & Mark::Measured as u8 != 0
+            && let Some(task) = outbox.last_mut()
+        {
+            task.call.birth = Some(Birth::now(self));
+        }
+        made
+    }
+
+    /// Makes a task in `outbox`, if the preconditions agree and the inputs are there.
+    #[inline(always)]
+    fn gather(
+        self: &Arc<Self>,
+        cause: &mut Cause,
+        outbox: &mut Outbox,
+        preconditions: &[Box<dyn Precondition>],
+        inline: Option<Inline>,
+    ) -> bool {
+        let (source, body) = (cause.source, &*self.body);
+        let task = outbox.push_with(inline, || Task {
+            call: Call::new(self.clone(), source),
+            inputs: Parcel::empty(),
+        });
+        // Words' code runs here, on the emitter's thread. A panic in it must reach neither the
+        // emitter nor the other subscribers.
+        let mut admitted = 0;
+        let gathered = failure::catch(|| {
+            for precondition in preconditions {
+                match precondition.admit(cause) {
+                    Verdict::Admit => admitted += 1,
+                    refusal => return refusal,
+                }
+            }
+            let gathered = body.gather(cause, &mut task.inputs);
+            gathered.map_or_else(Verdict::Drop, |()| Verdict::Admit)
+        });
+        if matches!(gathered, Ok(Verdict::Admit)) {
+            return true;
+        }
+        self.withdraw_task(gathered, &preconditions[..admitted], source, outbox);
+        false
+    }
+
+    #[cold]
+    fn withdraw_task(
+        self: &Arc<Self>,
+        refusal: Result<Verdict, String>,
+        admitted: &[Box<dyn Precondition>],
+        source: Source,
+        outbox: &mut Outbox,
+    ) {
+        outbox.pop();
+        match refusal {
+            Ok(Verdict::Drop(reason)) => self.count_drops(reason, 1),
+            Ok(_) => {}
+            Err(panic) => {
+                self.count_drops(DropReason::Panicked, 1);
+                self.fail(FailureKind::Panic, panic, outbox);
+            }
+        }
+        release(admitted, source);
+    }
+}
+
+pub(super) fn release(preconditions: &[Box<dyn Precondition>], source: Source) {
+    for precondition in preconditions.iter().rev() {
+        contain("a precondition", || precondition.release(source));
+    }
+}
