@@ -241,7 +241,7 @@ fn a_co_message_is_never_older_than_its_cause() {
                 r.on(|_: &Script, first: Trigger<First>| Second(first.0))
                     .priority(Priority::High);
                 r.on(|s: &Script, second: Trigger<Second>, first: With<First>| {
-                    s.note(u32::from(first.0 >= second.0))
+                    s.note(u32::from(first.0 >= second.0));
                 });
             })
             .start();
@@ -259,7 +259,7 @@ fn of_two_simultaneous_emits_at_a_free_single_reaction_one_gets_through() {
             .reactor(|r| {
                 _ = r
                     .on(|s: &Script, first: Trigger<First>| s.note(first.0))
-                    .single()
+                    .single();
             })
             .start();
         let other = plant.in_another_thread(|first| first.send(First(1)));
@@ -277,7 +277,7 @@ fn keep_newest_always_ends_on_the_last_message() {
             .reactor(|r| {
                 _ = r
                     .on(|s: &Script, first: Trigger<First>| s.note(first.0))
-                    .keep_newest(1)
+                    .keep_newest(1);
             })
             .start();
         (1..=4).for_each(|n| plant.first.send(First(n)));
