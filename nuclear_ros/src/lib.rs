@@ -15,6 +15,9 @@ pub use nuclear_ros_interfaces::{self as interfaces, msg, srv};
 #[cfg(feature = "io")]
 #[doc(inline)]
 pub use nuclear_ros_io as io;
+#[cfg(feature = "observe")]
+#[doc(inline)]
+pub use nuclear_ros_observe as observe;
 #[cfg(feature = "tokio")]
 #[doc(inline)]
 pub use nuclear_ros_tokio as tokio;

@@ -1,6 +1,7 @@
 //! The `darwin` program. docs/darwin.md describes its command line.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
@@ -9,8 +10,8 @@ use darwin::roles::{Options, Role};
 use nuclear_ros::bridge::RosArgs;
 use nuclear_ros::config::{Layers, Settings};
 use nuclear_ros::graph::Format;
-use nuclear_ros::{BoxError, RunError};
-use tracing::level_filters::LevelFilter;
+use nuclear_ros::observe::{LogLevel, Logger, Trace};
+use nuclear_ros::{BoxError, PowerPlant, RunError};
 
 /// A Darwin-OP soccer robot, built on nuclear_ros. Ctrl-C stops it.
 #[derive(Parser)]
@@ -27,7 +28,10 @@ struct CommandLine {
     options: Options,
     /// How much to log: off, error, warn, info, debug or trace
     #[arg(long, global = true, value_name = "LEVEL", default_value = "info")]
-    log: LevelFilter,
+    log: LogLevel,
+    /// Record every task and log line, for ui.perfetto.dev
+    #[arg(long, global = true, value_name = "FILE")]
+    trace: Option<PathBuf>,
 }
 
 #[derive(clap::Subcommand)]
@@ -64,8 +68,9 @@ impl CommandLine {
 
 fn main() -> ExitCode {
     let command_line = CommandLine::read();
-    log_to_stderr(command_line.log);
-    let Err(error) = run(command_line) else {
+    let logger = Logger::install().expect("nothing else installs a subscriber");
+    logger.set_level(command_line.log);
+    let Err(error) = run(command_line, &logger) else {
         return ExitCode::SUCCESS;
     };
     // The plant has already logged a reaction's failure.
@@ -75,13 +80,19 @@ fn main() -> ExitCode {
     ExitCode::FAILURE
 }
 
-fn run(command_line: CommandLine) -> Result<(), BoxError> {
+fn run(command_line: CommandLine, logger: &Logger) -> Result<(), BoxError> {
     let options = &command_line.options;
     match command_line
         .command
         .unwrap_or_else(|| Command::Run(Role::default()))
     {
-        Command::Run(role) => Ok(role.plant(options)?.run()?),
+        Command::Run(role) => {
+            let plant = role.plant(options)?.build()?;
+            match &command_line.trace {
+                Some(path) => run_traced(plant, path, logger),
+                None => Ok(plant.run()?),
+            }
+        }
         Command::Graph { role, format } => {
             let plant = role.unwrap_or_default().inspect(options)?;
             print(&plant.handle().graph().render(format))
@@ -100,6 +111,13 @@ fn run(command_line: CommandLine) -> Result<(), BoxError> {
     }
 }
 
+fn run_traced(plant: PowerPlant, path: &Path, logger: &Logger) -> Result<(), BoxError> {
+    let trace = Trace::start(plant.handle(), path)?.with_logs(logger);
+    plant.run()?;
+    tracing::info!("{}", trace.finish()?);
+    Ok(())
+}
+
 /// A reader that has seen enough, such as `head`, is no error.
 fn print(text: &str) -> Result<(), BoxError> {
     match io::stdout().write_all(text.as_bytes()) {
@@ -108,17 +126,4 @@ fn print(text: &str) -> Result<(), BoxError> {
         }
         _ => Ok(()),
     }
-}
-
-fn log_to_stderr(level: LevelFilter) {
-    let wants_colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    tracing_subscriber::fmt()
-        .with_writer(io::stderr)
-        .with_max_level(level)
-        .with_ansi(wants_colour && io::stderr().is_terminal())
-        .with_target(false)
-        .without_time()
-        // It would report a closed pipe on that same pipe, and panic.
-        .log_internal_errors(false)
-        .init();
 }

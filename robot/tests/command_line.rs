@@ -252,3 +252,15 @@ fn a_bad_option_is_explained() {
     }
     assert!(run(Path::new("."), "vision --loop", 2).contains("<FOLDER>"));
 }
+
+#[test]
+fn a_trace_holds_the_tasks_and_the_log_names_the_reactor() {
+    let folder = folder_of(&["a.png"]);
+    let log = run(folder.path(), "vision . --trace run.json", 0);
+    assert!(log.contains("[Commentary]: "), "{log}");
+    let trace = std::fs::read_to_string(folder.path().join("run.json")).unwrap();
+    assert!(trace.contains(r#""name":"BallDetector::"#), "{trace}");
+
+    let log = run(folder.path(), "vision . --trace no/run.json", 1);
+    assert!(log.contains("cannot write the trace no/run.json"), "{log}");
+}

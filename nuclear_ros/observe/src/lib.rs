@@ -1,0 +1,10 @@
+//! Shows what a power plant does: a [`Logger`] with a level for each reactor, and a [`Trace`] of
+//! every task that Perfetto opens.
+
+mod error;
+mod log;
+mod trace;
+
+pub use error::Error;
+pub use log::{LogLevel, LogLine, LogListener, Logger};
+pub use trace::{Trace, TraceSummary};

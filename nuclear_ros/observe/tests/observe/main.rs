@@ -1,0 +1,4 @@
+//! Logs and traces of stepped plants.
+
+mod logs;
+mod traces;
