@@ -47,21 +47,22 @@ impl Scheduler {
     /// Busy workers never read the clock, so this is what keeps timers on time under load.
     pub(crate) fn keep_time(&self, timeout: Option<Duration>) {
         let state = self.state.lock();
-        let mut wait = timeout;
-        for pool in 0..state.pools.len() {
-            let Some(due) = state.pools[pool].timers.first().map(|timer| timer.due) else {
-                continue;
-            };
-            let with_grace = state.pools[pool]
+        let alarm = |(index, pool): (usize, &PoolState)| {
+            let due = pool.timers.first()?.due;
+            let with_grace = pool
                 .watches(due)
                 .then(|| self.clock.sleep_until(due + GRACE));
             let left = with_grace.flatten().or_else(|| self.clock.sleep_until(due));
-            if left == Some(Duration::ZERO) {
-                return self.fire_first(state, pool);
+            Some((left?, due, index))
+        };
+        // Of several that are overdue the oldest is first, so no pool's timers starve another's.
+        match state.pools.iter().enumerate().filter_map(alarm).min() {
+            Some((Duration::ZERO, _, pool)) => self.fire_first(state, pool),
+            next => {
+                let left = next.map(|(left, ..)| left);
+                self.sleep(state, timeout.into_iter().chain(left).min());
             }
-            wait = [wait, left].into_iter().flatten().min();
         }
-        self.sleep(state, wait);
     }
 
     /// Fires the first timer of `pool`, and queues what it causes.

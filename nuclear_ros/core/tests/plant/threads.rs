@@ -303,3 +303,29 @@ fn each_pool_is_idle_in_turn_and_the_plant_last() {
         ["0", "1", "2", "side idle", "3", "4", "5", "plant idle"]
     );
 }
+
+#[test]
+fn a_timer_that_is_always_overdue_does_not_starve_those_of_other_pools() {
+    let events = run(|builder, events| {
+        builder.workers(1).install(events.script(|r| {
+            let (binder, ticked, other) = (r.binder(), Latch::default(), Pool::new("other"));
+            let pool = other.clone();
+            r.on(|_: &Script| ())
+                .every(std::time::Duration::from_nanos(1));
+            // One worker is busy and the other asleep, so both timers are the supervisor's.
+            r.on(move |s: &Script, plant: PlantHandle| {
+                let tick = ticked.clone();
+                let late = move |_: &Script| tick.raise();
+                binder
+                    .bind(|r| _ = r.on(late).every(ms(1)).pool(pool.clone()))
+                    .unwrap();
+                ticked.wait_for(1);
+                s.note("ticked");
+                plant.shutdown();
+            })
+            .idle_of(other)
+            .once();
+        }))
+    });
+    assert_eq!(events, ["ticked"]);
+}
