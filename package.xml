@@ -31,6 +31,8 @@
   <!-- msg/ uses std_msgs. The type support of the others is loaded at run time. -->
   <depend>std_msgs</depend>
   <exec_depend>rcl_interfaces</exec_depend>
+  <exec_depend>diagnostic_msgs</exec_depend>
+  <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>rosidl_default_runtime</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
 

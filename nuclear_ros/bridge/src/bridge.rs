@@ -65,6 +65,7 @@ pub struct Bridge {
     counters: Counters,
     declared: Vec<Declared>,
     pub(crate) services: Vec<crate::services::Bind>,
+    pub(crate) built_in: crate::node::BuiltIn,
     // Dropped in this order, the endpoints before their node.
     pub(crate) subscriptions: Vec<Box<dyn Subscription>>,
     pub(crate) publishers: Vec<Box<dyn Publisher>>,
@@ -96,6 +97,7 @@ impl Bridge {
             args: RosArgs::default(),
             transport: Transport::default(),
             counters: Counters::new(),
+            built_in: crate::node::BuiltIn::default(),
             declared: Vec::new(),
             services: Vec::new(),
             subscriptions: Vec::new(),
@@ -227,6 +229,8 @@ impl Bridge {
         for bind in std::mem::take(&mut self.services) {
             bind(&host, reactions).unwrap_or_else(|error| reactions.refuse(error));
         }
+        self.built_in
+            .install(&host, &parameters, &self.counters, reactions);
         self.host = Some(host.clone());
         types.serve(&host, &parameters, reactions)?;
         // Last, since all of the node's own parameters must have been declared.
@@ -260,10 +264,6 @@ impl Bridge {
 
 impl Reactor for Bridge {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
-        if let ignored @ [_, ..] = self.args.ignored() {
-            let ignored = ignored.join(" ");
-            tracing::warn!("the node has no ROS logging, and ignores `{ignored}`");
-        }
         if let Err(error) = self.open(reactions) {
             reactions.refuse(error);
         }

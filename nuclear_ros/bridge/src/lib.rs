@@ -9,13 +9,16 @@ mod error;
 mod host;
 mod mirror;
 mod names;
+mod node;
 mod parameters;
 mod qos;
 mod services;
 mod topic;
+mod transforms;
 mod transport;
 mod type_description;
 
+pub use self::transforms::{TransformError, Transforms};
 pub use bridge::Bridge;
 pub use counters::{Counters, Direction, TopicCounts};
 pub use error::Error;

@@ -39,6 +39,7 @@ impl NodeOptions {
         Bridge::new("darwin")
             .transport(self.transport.clone())
             .ros_args(self.ros_args.clone())
+            .diagnostics()
     }
 }
 

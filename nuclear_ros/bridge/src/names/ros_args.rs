@@ -3,9 +3,9 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::NodeName;
 use super::node_name::check_enclave;
 use super::remap::{Kind, Remap, Subject};
+use super::{LogArgs, NodeName};
 use crate::Error;
 use crate::parameters::Overrides;
 
@@ -24,8 +24,7 @@ pub struct RosArgs {
     remaps: Vec<Remap>,
     enclave: Option<String>,
     overrides: Overrides,
-    /// Arguments that ROS defines and the bridge does not act on.
-    ignored: Vec<String>,
+    pub(crate) logging: LogArgs,
 }
 
 impl RosArgs {
@@ -93,10 +92,14 @@ impl RosArgs {
                 let added = self.overrides.add_file(Path::new(&word()?));
                 added.map_err(|fault| Error::Parameter(fault.to_string()))?;
             }
-            "--log-level" | "--log-file-name" | "--log-config-file" => {
-                self.ignored.push(format!("{flag} {}", value()?));
+            "--log-level" => {
+                let rule = value()?;
+                let added = self.logging.add_level(&rule);
+                added.map_err(|why| refuse(format!("{flag} {rule}"), why))?;
             }
-            _ if is_log_switch(flag) => self.ignored.push(flag.to_owned()),
+            "--log-file-name" => self.logging.file_name = Some(value()?),
+            "--log-config-file" => self.logging.config_file = Some(value()?),
+            _ if self.logging.take_switch(flag) => {}
             _ if flag.contains(":=") => {
                 let advice = "put `-r` before a remapping, or `-p` before a parameter";
                 return Err(refuse(flag.to_owned(), advice));
@@ -153,10 +156,6 @@ impl RosArgs {
         self.enclave.as_deref()
     }
 
-    pub(crate) fn ignored(&self) -> &[String] {
-        &self.ignored
-    }
-
     /// The first rule that matches wins, and its result is not remapped again.
     fn replacement(&self, node: &str, matches: impl Fn(&Subject) -> bool) -> Option<&str> {
         self.remaps
@@ -164,16 +163,6 @@ impl RosArgs {
             .find(|remap| remap.is_for(node) && matches(&remap.subject))
             .map(|remap| remap.replacement.as_str())
     }
-}
-
-fn is_log_switch(flag: &str) -> bool {
-    let logs = flag
-        .strip_prefix("--enable-")
-        .or(flag.strip_prefix("--disable-"));
-    matches!(
-        logs,
-        Some("stdout-logs" | "rosout-logs" | "external-lib-logs")
-    )
 }
 
 #[cfg(test)]
@@ -209,8 +198,10 @@ mod tests {
         .unwrap();
         assert_eq!(own, ["darwin"]);
         assert_eq!(args.enclave(), Some("/secure"));
-        let ignored = "--log-level debug, --disable-rosout-logs";
-        assert_eq!(args.ignored().join(", "), ignored);
+        assert_eq!(
+            (args.logging.levels.len(), args.logging.rosout),
+            (1, Some(false))
+        );
     }
 
     #[test]
@@ -261,6 +252,8 @@ mod tests {
             ("-r __nod:=a", "`__node:=`"),
             ("-r */a:=b", "wildcards"),
             ("-r a:=", "must not be empty"),
+            ("--log-level loud", "must be debug, info"),
+            ("--log-level :=info", "a logger's name"),
             ("a:=b", "put `-r` before"),
             ("--loop", "before `--ros-args`"),
         ] {

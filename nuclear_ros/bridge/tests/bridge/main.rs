@@ -1,11 +1,15 @@
 //! The bridge between power plants that are joined by a bus in memory.
 
+mod diagnostics;
 mod errors;
 mod exports;
 mod imports;
+mod logs;
 mod network;
 mod parameter_files;
 mod parameters;
 mod services;
+mod sim_time;
 mod threads;
+mod transforms;
 mod type_description;

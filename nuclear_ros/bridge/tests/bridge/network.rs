@@ -1,6 +1,7 @@
 //! Stepped plants on one bus, and a message to send between them.
 
 use nuclear_ros::bridge::{Bridge, Counters, MemoryBus, Topic, Transport};
+use nuclear_ros::interfaces::RosMessage;
 use nuclear_ros::msg::std_msgs::Int32;
 use nuclear_ros::{Builder, Emit, Message, PowerPlant, Probe, SteppedPlant};
 
@@ -31,8 +32,24 @@ impl Network {
         Node::new(self.bridge().export::<Number, Int32>(topic))
     }
 
+    pub(crate) fn listener<R: RosMessage + Message>(&self, topic: impl Into<Topic>) -> Listener<R> {
+        let (bridge, probe) = (self.bridge().import::<R, R>(topic), Probe::new());
+        let builder = PowerPlant::builder().install(bridge).install(probe.clone());
+        Listener(builder.stepped().unwrap(), probe)
+    }
+
     pub(crate) fn importer(&self, topic: impl Into<Topic>) -> Node {
         Node::new(self.bridge().import::<Int32, Number>(topic))
+    }
+}
+
+/// A plant that hears one topic.
+pub(crate) struct Listener<R>(SteppedPlant, Probe<R>);
+
+impl<R: Message + Clone> Listener<R> {
+    pub(crate) fn heard(&mut self) -> Vec<R> {
+        self.0.settle();
+        self.1.take().iter().map(|it| R::clone(it)).collect()
     }
 }
 

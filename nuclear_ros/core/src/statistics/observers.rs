@@ -61,6 +61,11 @@ impl PlantHandle {
         self.0.registry.update_measuring(&self.0.observation);
     }
 
+    /// Whether the histograms are being filled.
+    pub fn is_measuring(&self) -> bool {
+        self.0.observation.is_measuring()
+    }
+
     /// Calls `observer` for each task that is created from now on, when it ends or is dropped.
     ///
     /// It runs on the task's thread, so it must be quick. It may emit: the tasks that it causes,

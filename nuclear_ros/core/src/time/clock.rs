@@ -20,6 +20,13 @@ struct Shared {
     line: RwLock<Line>,
     /// To wake when the line changes.
     plants: Mutex<Vec<Weak<Plant>>>,
+    /// To call when the time of day has been set back.
+    on_rewind: Mutex<Vec<Weak<dyn Rewind>>>,
+}
+
+/// Something that holds stamps, which mean nothing once the clock is set back.
+pub(crate) trait Rewind: Send + Sync {
+    fn rewind(&self);
 }
 
 /// What becomes of pending timers when a [`Clock`] jumps.
@@ -41,6 +48,7 @@ struct Line {
     rate: f64,
     /// Nanoseconds by which the time of day is ahead of timer time.
     offset: i64,
+    rewinds: u64,
 }
 
 impl Clock {
@@ -65,12 +73,14 @@ impl Clock {
             at_anchor: Time::ZERO,
             rate: 1.0,
             offset,
+            rewinds: 0,
         });
         let plants = Mutex::default();
         Self(Arc::new(Shared {
             is_virtual,
             line,
             plants,
+            on_rewind: Mutex::default(),
         }))
     }
 
@@ -92,6 +102,9 @@ impl Clock {
     }
 
     /// Sets the time of day, forwards or back, for every plant on this clock.
+    ///
+    /// After a jump back, [`Nearest`](crate::Nearest) and [`Interpolated`](crate::Interpolated) see
+    /// only the messages that were emitted since.
     pub fn travel(&self, to: Time, timers: TimeTravel) {
         let plants = self.plants();
         let first_timers = plants
@@ -100,8 +113,11 @@ impl Clock {
         let limit = (timers == TimeTravel::Nearest)
             .then(|| first_timers.min())
             .flatten();
+        let mut went_back = false;
         self.change(|line| {
             let target = Time::from_nanos(to.as_nanos().saturating_sub(line.offset));
+            went_back = target < line.at_anchor;
+            line.rewinds += u64::from(went_back);
             match timers {
                 TimeTravel::Relative => {
                     line.offset = to.as_nanos().saturating_sub(line.at_anchor.as_nanos());
@@ -113,6 +129,23 @@ impl Clock {
                 }
             }
         });
+        if went_back {
+            let holders = self.0.on_rewind.lock().clone();
+            let holders = holders.iter().filter_map(Weak::upgrade);
+            holders.for_each(|holder| holder.rewind());
+        }
+    }
+
+    /// How often [`travel`](Self::travel) has set the time of day back. Whatever keeps a history by
+    /// stamp should start afresh when this changes.
+    pub fn rewinds(&self) -> u64 {
+        self.line().rewinds
+    }
+
+    pub(crate) fn on_rewind(&self, holder: Weak<dyn Rewind>) {
+        let mut holders = self.0.on_rewind.lock();
+        holders.retain(|holder| holder.strong_count() > 0);
+        holders.push(holder);
     }
 
     /// Makes a real clock run at `rate` times real time. At zero only [`travel`](Self::travel) moves

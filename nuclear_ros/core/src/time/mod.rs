@@ -2,6 +2,7 @@
 
 mod clock;
 
+pub(crate) use clock::Rewind;
 pub use clock::{Clock, TimeTravel};
 
 use crate::DropReason;

@@ -3,7 +3,7 @@
 use crate::harness::*;
 use nuclear_ros::{
     DropReason, Emit, Interpolate, Interpolated, MaxAge, Message, Nearest, PowerPlant, Reactions,
-    Store, Time, Trigger, With,
+    Store, Time, TimeTravel, Trigger, With,
 };
 use std::sync::Arc;
 
@@ -266,4 +266,48 @@ fn a_longer_history_elsewhere_does_not_change_the_choice() {
     (0..=3).for_each(|stamp| joint.send(Joint(stamp, 0.0)));
     image.send(Image(0));
     assert_eq!(rig.settle(), ["2", "0"]);
+}
+
+#[test]
+fn messages_from_before_a_jump_back_are_not_aligned_to_nor_waited_on_nor_fresh() {
+    let builder = PowerPlant::builder();
+    let (image, joint) = (builder.emitter::<Image>(), builder.emitter::<Joint>());
+    let seen = nuclear_ros::Probe::<Seen>::new();
+    let builder = builder.install(Aligner).install(seen.clone());
+    let mut plant = builder.stepped().unwrap();
+    plant.advance(ms(1000));
+    joint.send(Joint(100, 0.0));
+    joint.send(Joint(1000, 0.0));
+    plant.handle().clock().travel(at(100), TimeTravel::Relative);
+
+    image.send(Image(100));
+    plant.advance(ms(10));
+    image.send(Image(110));
+    joint.send(Joint(112, 0.0));
+    plant.settle();
+    let seen = Vec::from_iter(seen.take().iter().map(|seen| (seen.0, seen.1)));
+    assert_eq!(seen, [(None, false), (Some(112), true)]);
+}
+
+/// The stamp of the nearest joint, and whether the newest was fresh.
+#[derive(Message)]
+struct Seen(Option<u64>, bool);
+
+struct Aligner;
+
+impl nuclear_ros::Reactor for Aligner {
+    fn install(&mut self, reactions: &mut Reactions<Self>) {
+        reactions.on(Self::align).wait(ms(5));
+    }
+}
+
+impl Aligner {
+    fn align(
+        &self,
+        _: Trigger<Image>,
+        nearest: Option<Nearest<Joint>>,
+        newest: Option<MaxAge<50, With<Joint>>>,
+    ) -> Seen {
+        Seen(nearest.map(|joint| joint.0), newest.is_some())
+    }
 }

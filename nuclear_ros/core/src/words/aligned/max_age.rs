@@ -10,7 +10,8 @@ use std::time::Duration;
 /// counted, or an `Option` around this is `None`.
 ///
 /// The age of a [`With`] or a [`Trigger`] is from its stamp to the task's creation. That of a
-/// [`Nearest`] or an [`Interpolated`] is its gap from the trigger's stamp.
+/// [`Nearest`] or an [`Interpolated`] is its gap from the trigger's stamp. Both count either way,
+/// so a message from before the clock was set back does not stay fresh.
 ///
 /// ```
 /// # use nuclear_ros::{MaxAge, Message, Time, With};
@@ -55,7 +56,7 @@ pub trait Aged: Input {
 fn since_stamp(message: &impl Message, clock: &Clock) -> Duration {
     message
         .stamp()
-        .map_or(Duration::MAX, |stamp| clock.now() - stamp)
+        .map_or(Duration::MAX, |stamp| clock.now().abs_diff(stamp))
 }
 
 impl<T: Message> Aged for With<T> {

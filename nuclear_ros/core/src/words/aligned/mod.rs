@@ -3,13 +3,15 @@
 mod interpolated;
 mod max_age;
 mod nearest;
+mod rewind;
 mod wait;
 
 pub use interpolated::{Interpolate, Interpolated};
 pub use max_age::MaxAge;
 pub use nearest::Nearest;
 
-use crate::extend::{Cause, Declaration, History};
+use self::rewind::SinceRewind;
+use crate::extend::{Cause, Declaration};
 use crate::{Clock, DropReason, Message, Time, names};
 use std::sync::Arc;
 
@@ -21,9 +23,7 @@ type Stamped<T> = (Time, Arc<T>);
 
 /// The history of a stamped message type.
 pub struct Timeline<T> {
-    history: History<T>,
-    /// How many to search. The history may hold more, for another reader.
-    depth: usize,
+    history: Arc<SinceRewind<T>>,
     clock: Clock,
 }
 
@@ -40,14 +40,10 @@ impl<T: Message> Timeline<T> {
         if depth == 0 {
             declaration.refuse("a history must hold at least one message");
         }
-        let history = declaration.read(depth);
-        wait::offer(declaration, history.clone(), depth);
         let clock = declaration.plant().clock().clone();
-        Self {
-            history,
-            depth,
-            clock,
-        }
+        let history = SinceRewind::new(declaration.read(depth), depth, &clock);
+        wait::offer(declaration, history.clone());
+        Self { history, clock }
     }
 
     /// The moment that a task is aligned to, and the messages around it.
@@ -57,7 +53,7 @@ impl<T: Message> Timeline<T> {
             // Stamps may arrive out of order. Of two equal ones, the later arrival counts.
             let stamped = || {
                 messages
-                    .range(messages.len().saturating_sub(self.depth)..)
+                    .clone()
                     .filter_map(|message| Some((message.stamp()?, message)))
             };
             let before = stamped()

@@ -1,6 +1,7 @@
 //! `wait`: hold a trigger until its aligned co-messages have caught up with it.
 
-use crate::extend::{Cause, Declaration, History, Outbox, TriggerSource, Verdict};
+use super::rewind::SinceRewind;
+use crate::extend::{Cause, Declaration, Outbox, TriggerSource, Verdict};
 use crate::sync::Mutex;
 use crate::{Binding, Clock, DropReason, Message, Source, Time};
 use std::collections::VecDeque;
@@ -54,14 +55,12 @@ struct Streams {
     watches: Vec<Watch>,
 }
 
-pub(super) fn offer<T: Message>(declaration: &mut Declaration, history: History<T>, depth: usize) {
+pub(super) fn offer<T: Message>(declaration: &mut Declaration, history: Arc<SinceRewind<T>>) {
     let streams = declaration.shared::<Streams>();
     streams.has_reached.push(Box::new(move |source, moment| {
         history.inspect(source, |messages| {
             messages
-                .iter()
                 .rev()
-                .take(depth)
                 .any(|message| message.stamp() >= Some(moment))
         })
     }));

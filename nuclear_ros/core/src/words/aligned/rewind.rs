@@ -1,0 +1,55 @@
+//! Hides the messages from before a jump back in time, whose stamps are of another time line.
+//!
+//! They stay in the store, since a map or a calibration is still a good `With` after the jump.
+
+use crate::extend::History;
+use crate::sync::Mutex;
+use crate::time::Rewind;
+use crate::{Clock, Message, Source};
+use std::collections::vec_deque::Iter;
+use std::sync::{Arc, Weak};
+
+pub(super) struct SinceRewind<T> {
+    history: History<T>,
+    /// How many to show. The history may hold more, for another reader.
+    depth: usize,
+    /// Each source's newest message at the last jump. Weak, which keeps its address from reuse.
+    boundaries: Mutex<Vec<Weak<T>>>,
+}
+
+impl<T: Message> SinceRewind<T> {
+    pub(super) fn new(history: History<T>, depth: usize, clock: &Clock) -> Arc<Self> {
+        let boundaries = Mutex::default();
+        let this = Arc::new(Self {
+            history,
+            depth,
+            boundaries,
+        });
+        clock.on_rewind(Arc::<Self>::downgrade(&this));
+        this
+    }
+
+    /// As [`History::inspect`].
+    pub(super) fn inspect<R>(&self, source: Source, look: impl FnOnce(Iter<'_, Arc<T>>) -> R) -> R {
+        self.history.inspect(source, |messages| {
+            let boundaries = self.boundaries.lock();
+            let position = |boundary: &Weak<T>| {
+                let is_it =
+                    |message: &Arc<T>| std::ptr::eq(Arc::as_ptr(message), boundary.as_ptr());
+                messages.iter().rposition(is_it)
+            };
+            let alive = boundaries.iter().filter(|it| it.strong_count() > 0);
+            let hidden = alive.filter_map(position).max().map_or(0, |last| last + 1);
+            let surplus = messages.len().saturating_sub(self.depth);
+            look(messages.range(hidden.max(surplus)..))
+        })
+    }
+}
+
+impl<T: Message> Rewind for SinceRewind<T> {
+    fn rewind(&self) {
+        let newest = self.history.newest_by_source();
+        let boundaries = newest.iter().map(|(_, message)| Arc::downgrade(message));
+        *self.boundaries.lock() = boundaries.collect();
+    }
+}
