@@ -96,11 +96,14 @@ impl<W: Write> Timeline<W> {
         Ok(self.summary)
     }
 
-    /// Each end binds to the slice that encloses it.
+    /// Perfetto binds each end to the slice that began last on its thread, even one that has ended.
+    /// So an arrow starts from a mark of its own, inside the cause.
     fn arrow(&mut self, from: u32, effect: Effect) -> io::Result<()> {
         self.arrows_drawn += 1;
         let id = self.arrows_drawn;
         let flow = format_args!(r#""cat":"cause","name":"cause","id":{id},"bp":"e""#);
+        let mark = r#""s":"t","cat":"cause","name":"emit""#;
+        self.event('i', from, effect.created, mark)?;
         self.event('s', from, effect.created, flow)?;
         self.event('f', effect.thread, effect.started, flow)
     }
