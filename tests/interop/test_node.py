@@ -87,7 +87,7 @@ def with_tf2_msgs():
     if importlib.util.find_spec("tf2_msgs"):
         return dict(os.environ)
     workspace = Workspace.fresh("tf2_msgs")
-    shutil.copytree(HERE / "tf2_msgs", workspace.folder / "src" / "tf2_msgs")
+    shutil.copytree(HERE / "tf2_stand_in", workspace.folder / "src" / "tf2_msgs")
     (workspace.folder / "src" / "tf2_msgs" / "COLCON_IGNORE").unlink()
     workspace.colcon("build")
     return workspace.sourced()
