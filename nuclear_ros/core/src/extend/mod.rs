@@ -8,10 +8,12 @@
 //! | a condition for running | [`Precondition`] |
 //! | a reason to run | [`Declaration::trigger_source`] |
 //! | something after each task | [`Declaration::on_end`] |
+//! | a message that is made only if it is read | [`Declaration::deferral`] |
 
 mod cause;
 mod commit;
 mod declaration;
+mod deferral;
 mod history;
 mod hooks;
 mod input;
@@ -25,6 +27,7 @@ pub(crate) use cause::Sender;
 pub use cause::{Cause, MessageType, ReactorId};
 pub(crate) use commit::{Committed, Draft};
 pub use declaration::{Declaration, Stage};
+pub use deferral::Deferral;
 pub use history::History;
 pub(crate) use hooks::Hooks;
 pub use hooks::{Outcome, Precondition, Verdict};

@@ -1,5 +1,6 @@
 //! What a reaction may return.
 
+use super::deferral::Offer;
 use super::{Declaration, Outbox, ReactorId, Sender};
 use crate::route::Route;
 use crate::{BoxError, Message};
@@ -22,6 +23,16 @@ pub trait Output: Sized + 'static {
 
     /// Acts on the returned value, while the task still holds its reactor. An error fails the task.
     fn deliver(self, state: &Self::State, outbox: &mut Outbox) -> Result<(), BoxError>;
+
+    /// Serves [`Deferral::offer`](super::Deferral::offer).
+    #[doc(hidden)]
+    fn defer(
+        _: &Self::State,
+        _: Offer<'_>,
+        _: impl FnOnce() -> Result<Option<Self>, BoxError> + Send + 'static,
+    ) -> bool {
+        false
+    }
 }
 
 /// Emits messages into an [`Outbox`]. Get one from [`Declaration::outlet`].
@@ -55,6 +66,14 @@ impl<T: Message> Output for T {
         outlet.emit(self, outbox);
         Ok(())
     }
+
+    fn defer(
+        outlet: &Outlet<T>,
+        offer: Offer<'_>,
+        make: impl FnOnce() -> Result<Option<Self>, BoxError> + Send + 'static,
+    ) -> bool {
+        offer.shelve(&outlet.route, make)
+    }
 }
 
 impl<T: Message> Output for Arc<T> {
@@ -69,6 +88,14 @@ impl<T: Message> Output for Arc<T> {
         outlet.emit(self, outbox);
         Ok(())
     }
+
+    fn defer(
+        outlet: &Outlet<T>,
+        offer: Offer<'_>,
+        make: impl FnOnce() -> Result<Option<Self>, BoxError> + Send + 'static,
+    ) -> bool {
+        offer.shelve(&outlet.route, make)
+    }
 }
 
 impl<O: Output, E: Into<BoxError> + 'static> Output for Result<O, E> {
@@ -82,26 +109,50 @@ impl<O: Output, E: Into<BoxError> + 'static> Output for Result<O, E> {
     fn deliver(self, state: &O::State, outbox: &mut Outbox) -> Result<(), BoxError> {
         self.map_err(Into::into)?.deliver(state, outbox)
     }
+
+    fn defer(
+        state: &O::State,
+        offer: Offer<'_>,
+        make: impl FnOnce() -> Result<Option<Self>, BoxError> + Send + 'static,
+    ) -> bool {
+        O::defer(state, offer, || make()?.transpose().map_err(Into::into))
+    }
 }
 
-macro_rules! for_collections {
-    ($($collection:ident),*) => {$(
-        impl<O: Output> Output for $collection<O> {
-            type State = O::State;
+impl<O: Output> Output for Option<O> {
+    type State = O::State;
 
-            fn bind(declaration: &mut Declaration) -> O::State {
-                O::bind(declaration)
-            }
+    fn bind(declaration: &mut Declaration) -> O::State {
+        O::bind(declaration)
+    }
 
-            #[inline]
-            fn deliver(self, state: &O::State, outbox: &mut Outbox) -> Result<(), BoxError> {
-                self.into_iter().try_for_each(|output| output.deliver(state, outbox))
-            }
-        }
-    )*};
+    #[inline]
+    fn deliver(self, state: &O::State, outbox: &mut Outbox) -> Result<(), BoxError> {
+        self.map_or(Ok(()), |output| output.deliver(state, outbox))
+    }
+
+    fn defer(
+        state: &O::State,
+        offer: Offer<'_>,
+        make: impl FnOnce() -> Result<Option<Self>, BoxError> + Send + 'static,
+    ) -> bool {
+        O::defer(state, offer, || Ok(make()?.flatten()))
+    }
 }
 
-for_collections!(Option, Vec);
+impl<O: Output> Output for Vec<O> {
+    type State = O::State;
+
+    fn bind(declaration: &mut Declaration) -> O::State {
+        O::bind(declaration)
+    }
+
+    #[inline]
+    fn deliver(self, state: &O::State, outbox: &mut Outbox) -> Result<(), BoxError> {
+        self.into_iter()
+            .try_for_each(|output| output.deliver(state, outbox))
+    }
+}
 
 macro_rules! for_tuples {
     ($(($($output:ident $index:tt),*))*) => {$(

@@ -6,10 +6,12 @@
 mod emit;
 mod express;
 mod listeners;
+mod shelf;
 mod store;
 mod table;
 
 pub use emit::Emit;
+pub(crate) use shelf::{Complaint, Entry};
 pub(crate) use store::Store;
 pub(crate) use table::Routes;
 
@@ -117,6 +119,14 @@ impl<T: Message> Route<T> {
     fn refresh(&self, express: &mut Express<T>) {
         express.version = self.version.load(Ordering::Acquire);
         express.listeners = Listeners::clone(&self.listeners.load());
+    }
+
+    /// Whether the newest message is read, and nothing needs any other.
+    pub(crate) fn is_only_a_co_message(&self) -> bool {
+        let listeners = self.listeners.load();
+        self.store.keeps_only_the_newest()
+            && listeners.subscribers.is_empty()
+            && listeners.watchers.is_empty()
     }
 
     pub(crate) fn add_watcher(&self, watcher: &Arc<Watcher<T>>) {

@@ -1,5 +1,6 @@
 //! The latest messages of one type, kept only if something reads them later.
 
+use super::shelf::{Entries, Entry, Shelf};
 use crate::Source;
 use crate::sync::Mutex;
 use crate::sync::atomic::{AtomicUsize, Ordering};
@@ -19,6 +20,8 @@ struct Windows<T> {
     all: Window<T>,
     /// Empty until a message comes from a named source, which in most plants is never.
     by_source: Vec<(Source, Window<T>)>,
+    /// What is older than the messages in the windows, if any was ever deferred.
+    shelf: Shelf<T>,
 }
 
 impl<T> Store<T> {
@@ -48,27 +51,89 @@ impl<T> Store<T> {
         drop(evicted);
     }
 
+    pub(super) fn keeps_only_the_newest(&self) -> bool {
+        self.depth.load(Ordering::Relaxed) == 1
+    }
+
+    /// Makes an unmade message the newest, unless the shelf is full.
+    pub(crate) fn defer(&self, entry: Entry<T>) -> bool {
+        let mut windows = self.windows.lock();
+        let emptied = windows.move_to_shelf(entry.source());
+        let useless = windows.shelf.tidy();
+        let has_room = windows.shelf.has_room();
+        if has_room {
+            windows.shelf.push(entry);
+        }
+        drop(windows);
+        drop((emptied, useless));
+        has_room
+    }
+
     /// Shows `read` the messages that a reaction in `source` sees.
     pub(crate) fn read<R>(&self, source: Source, read: impl FnOnce(&Window<T>) -> R) -> R {
         let windows = self.windows.lock();
-        if source == Source::NONE || windows.by_source.is_empty() {
-            return read(&windows.all);
+        let window = if source == Source::NONE || windows.by_source.is_empty() {
+            &windows.all
+        } else {
+            // The first window is that of the messages from no source.
+            &windows.by_source[windows.position(source).unwrap_or(0)].1
+        };
+        if !window.is_empty() || windows.shelf.is_empty() {
+            return read(window);
         }
-        let own = windows.position(source);
-        // The first window is that of the messages from no source.
-        read(&windows.by_source[own.unwrap_or(0)].1)
+        drop(windows);
+        read(&self.read_shelf(source))
+    }
+
+    #[cold]
+    fn read_shelf(&self, source: Source) -> Window<T> {
+        let newest = match source {
+            Source::NONE => self.newest_of(None),
+            own => (self.newest_of(Some(own))).or_else(|| self.newest_of(Some(Source::NONE))),
+        };
+        Window::from_iter(newest)
+    }
+
+    /// The newest message of one source, or of all, which may have to be made first.
+    fn newest_of(&self, source: Option<Source>) -> Option<Arc<T>> {
+        let windows = self.windows.lock();
+        let stored = match source {
+            Some(own) if !windows.by_source.is_empty() => {
+                (windows.position(own)).and_then(|own| windows.by_source[own].1.back())
+            }
+            Some(Source::NONE) | None => windows.all.back(),
+            Some(_) => None,
+        };
+        if stored.is_some() {
+            return stored.cloned();
+        }
+        let entries = windows.shelf.of(source);
+        drop(windows);
+        self.make_newest(&entries)
+    }
+
+    fn make_newest(&self, entries: &Entries<T>) -> Option<Arc<T>> {
+        let mut complaints = Vec::new();
+        let mut newest_first = entries.iter().rev();
+        let newest = newest_first.find_map(|entry| entry.make(&mut complaints));
+        let useless = self.windows.lock().shelf.tidy();
+        drop(useless);
+        complaints.into_iter().for_each(|complain| complain());
+        newest
     }
 
     pub(crate) fn newest_by_source(&self) -> Vec<(Source, Arc<T>)> {
         let windows = self.windows.lock();
-        let newest = |source, window: &Window<T>| Some((source, window.back()?.clone()));
-        if windows.by_source.is_empty() {
-            return Vec::from_iter(newest(Source::NONE, &windows.all));
+        if windows.shelf.is_empty() {
+            return windows.newest_by_source();
         }
-        let sources = windows.by_source.iter();
-        sources
-            .filter_map(|(source, window)| newest(*source, window))
-            .collect()
+        let mut sources = Vec::from_iter(windows.by_source.iter().map(|(source, _)| *source));
+        drop(windows);
+        if sources.is_empty() {
+            sources.push(Source::NONE);
+        }
+        let newest = |source| Some((source, self.newest_of(Some(source))?));
+        sources.into_iter().filter_map(newest).collect()
     }
 
     pub(super) fn close(&self) {
@@ -83,11 +148,43 @@ impl<T> Windows<T> {
         Self {
             all: Window::new(),
             by_source: Vec::new(),
+            shelf: Shelf::new(),
         }
     }
 
     fn position(&self, source: Source) -> Option<usize> {
         self.by_source.iter().position(|(own, _)| *own == source)
+    }
+
+    fn newest_by_source(&self) -> Vec<(Source, Arc<T>)> {
+        let newest = |source, window: &Window<T>| Some((source, window.back()?.clone()));
+        if self.by_source.is_empty() {
+            return Vec::from_iter(newest(Source::NONE, &self.all));
+        }
+        let sources = self.by_source.iter();
+        sources
+            .filter_map(|(source, window)| newest(*source, window))
+            .collect()
+    }
+
+    /// Shelves the newest of each source, and leaves `source` with a window of its own. Returns what
+    /// the windows held, which are all empty now.
+    fn move_to_shelf(&mut self, source: Source) -> Vec<Arc<T>> {
+        let mut newest = self.newest_by_source();
+        let last = self.all.back();
+        newest.sort_by_key(|(_, message)| last.is_some_and(|last| Arc::ptr_eq(last, message)));
+        for (source, message) in newest {
+            self.shelf.push(Entry::made(source, message));
+        }
+        if source != Source::NONE && self.position(source).is_none() {
+            if self.by_source.is_empty() {
+                self.by_source.push((Source::NONE, Window::new()));
+            }
+            self.by_source.push((source, Window::new()));
+        }
+        let windows = self.by_source.iter_mut().map(|(_, window)| window);
+        let windows = windows.chain([&mut self.all]);
+        windows.flat_map(|window| window.drain(..)).collect()
     }
 
     /// Returns the messages that no longer fit.
