@@ -6,14 +6,13 @@ use std::{env, fmt};
 
 use nuclear_ros_core::extend::Output;
 use nuclear_ros_core::{BoxError, Message, Reactions, Reactor};
-use nuclear_ros_interfaces::{RosMessage, RosType};
+use nuclear_ros_interfaces::RosMessage;
 
 use crate::host::Host;
-use crate::mirror::{self, Mirror};
+use crate::mirror::{Declared, Mirrors};
 use crate::parameters::Parameters;
-use crate::transport::{Endpoint, Node, Publisher, Subscription};
 use crate::type_description::TypesInUse;
-use crate::{Counters, Direction, Error, Qos, RosArgs, Topic, Transport};
+use crate::{Conversion, Counters, Error, RosArgs, Topic, Transport};
 
 /// The reactor that makes a power plant a ROS 2 node. It exports chosen messages to topics, and
 /// imports chosen topics as messages.
@@ -48,11 +47,12 @@ use crate::{Counters, Direction, Error, Qos, RosArgs, Topic, Transport};
 /// # Ok::<(), nuclear_ros::BoxError>(())
 /// ```
 ///
-/// - An import is an ordinary message: a trigger, or a co-message.
+/// - An import is an ordinary message: a trigger, or a co-message. One that is only ever a
+///   co-message is kept as bytes, and decoded when it is read.
 /// - Nothing echoes. The bridge neither imports what it published, nor exports what it imported.
 /// - The emitter only queues a task. Conversion and serialisation run in [a pool](Self::POOL) that
 ///   gives way to normal work, and an export skips both while nobody subscribes, unless it is
-///   [latched](Qos::latched).
+///   [latched](crate::Qos::latched).
 /// - Each topic keeps its order. When a queue is full, the oldest message is dropped and
 ///   [counted](Self::counters).
 ///
@@ -63,25 +63,12 @@ pub struct Bridge {
     args: RosArgs,
     transport: Transport,
     counters: Counters,
-    declared: Vec<Declared>,
     pub(crate) services: Vec<crate::services::Bind>,
     pub(crate) built_in: crate::node::BuiltIn,
     // Dropped in this order, the endpoints before their node.
-    pub(crate) subscriptions: Vec<Box<dyn Subscription>>,
-    pub(crate) publishers: Vec<Box<dyn Publisher>>,
-    host: Option<Arc<Host>>,
+    pub(crate) mirrors: Mirrors,
+    pub(crate) host: Option<Arc<Host>>,
 }
-
-/// An export or import that is not bound yet.
-struct Declared {
-    direction: Direction,
-    topic: Topic,
-    ros_type: &'static RosType,
-    bind: Box<Bind>,
-}
-
-type Bind =
-    dyn FnOnce(&mut Bridge, &mut Reactions<Bridge>, Mirror<'_>) -> Result<(), Error> + Send + Sync;
 
 impl Bridge {
     /// The name of the pool where conversions run, unless a topic has its own
@@ -98,10 +85,8 @@ impl Bridge {
             transport: Transport::default(),
             counters: Counters::new(),
             built_in: crate::node::BuiltIn::default(),
-            declared: Vec::new(),
             services: Vec::new(),
-            subscriptions: Vec::new(),
-            publishers: Vec::new(),
+            mirrors: Mirrors::new(),
             host: None,
         }
     }
@@ -141,23 +126,28 @@ impl Bridge {
         self.export_with(topic, |message: &M| R::from(message))
     }
 
-    /// Like [`export`](Self::export), with a function for the conversion.
+    /// Like [`export`](Self::export), with a function for the conversion. After the message it may
+    /// take what a reaction may, usually co-messages. They are fixed when the message is emitted.
     ///
     /// ```
-    /// # use nuclear_ros::{Message, bridge::Bridge, msg::std_msgs::Bool};
+    /// # use nuclear_ros::{Message, With, bridge::Bridge, msg::std_msgs::{Bool, Float32}};
     /// # #[derive(Message)] struct Battery { volts: f32 }
+    /// # #[derive(Message)] struct Load { amps: f32 }
     /// let bridge = Bridge::new("robot")
-    ///     .export_with("battery_low", |battery: &Battery| Bool { data: battery.volts < 10.5 });
+    ///     .export_with("battery_low", |battery: &Battery| Bool { data: battery.volts < 10.5 })
+    ///     .export_with("power", |battery: &Battery, load: With<Load>| Float32 {
+    ///         data: battery.volts * load.amps,
+    ///     });
     /// ```
-    pub fn export_with<M: Message, R: RosMessage>(
-        self,
+    pub fn export_with<M: Message, I: Send + 'static, R: RosMessage>(
+        mut self,
         topic: impl Into<Topic>,
-        convert: impl Fn(&M) -> R + Send + Sync + 'static,
+        convert: impl Conversion<M, I, R>,
     ) -> Self {
-        let bind: Box<Bind> = Box::new(|bridge, reactions, mirror| {
-            mirror::export(bridge, reactions, &mirror, convert)
-        });
-        self.declare::<R>(Direction::Export, topic.into(), bind)
+        self.mirrors
+            .declared
+            .push(Declared::export(topic.into(), convert));
+        self
     }
 
     /// Emits each ROS message `R` that arrives on `topic`, as the message `M`.
@@ -180,34 +170,33 @@ impl Bridge {
     /// let bridge = Bridge::new("robot").import_with("kick", |button: Bool| button.data.then_some(Kick));
     /// ```
     pub fn import_with<R: RosMessage, O: Output>(
-        self,
+        mut self,
         topic: impl Into<Topic>,
         convert: impl Fn(R) -> O + Send + Sync + 'static,
     ) -> Self {
-        let bind: Box<Bind> = Box::new(|bridge, reactions, mirror| {
-            mirror::import(bridge, reactions, &mirror, convert)
-        });
-        self.declare::<R>(Direction::Import, topic.into(), bind)
+        self.mirrors
+            .declared
+            .push(Declared::import(topic.into(), convert));
+        self
+    }
+
+    /// Names the configuration file that can turn each export and import on or off, and set its
+    /// topic, QoS, maximum rate and priority. The default is `bridge.yaml`, which need not exist.
+    ///
+    /// ```yaml
+    /// exports:
+    ///   camera_image_raw: {max_rate: 5, qos: {reliable: false}}
+    /// imports:
+    ///   cmd_vel: {enabled: false}
+    /// ```
+    pub fn configuration(mut self, file: impl Into<String>) -> Self {
+        self.mirrors.file = file.into();
+        self
     }
 
     /// A reader of each topic's counts, which stays valid after the bridge is installed.
     pub fn counters(&self) -> Counters {
         self.counters.clone()
-    }
-
-    fn declare<R: RosMessage>(
-        mut self,
-        direction: Direction,
-        topic: Topic,
-        bind: Box<Bind>,
-    ) -> Self {
-        self.declared.push(Declared {
-            direction,
-            topic,
-            ros_type: R::ROS_TYPE,
-            bind,
-        });
-        self
     }
 
     /// Opens the node and binds every topic that it can, so that one run reports all mistakes.
@@ -216,16 +205,10 @@ impl Bridge {
         let types = TypesInUse::default();
         let node = types.follow(self.transport.open(&name, self.args.enclave())?);
         let parameters = Parameters::new(&self.args, &name, reactions.plant());
-        for declared in std::mem::take(&mut self.declared) {
-            let topic = self.args.topic_name(&name, &declared.topic.name);
-            let bound = topic.and_then(|topic| self.bind(declared, topic, &*node, reactions));
-            if let Err(error) = bound {
-                reactions.refuse(error);
-            }
-        }
         let args = self.args.clone();
         let host = Arc::new(Host { name, args, node });
         host.register(reactions.plant());
+        self.mirrors.install(reactions, &host, &self.counters);
         for bind in std::mem::take(&mut self.services) {
             bind(&host, reactions).unwrap_or_else(|error| reactions.refuse(error));
         }
@@ -235,30 +218,6 @@ impl Bridge {
         types.serve(&host, &parameters, reactions)?;
         // Last, since all of the node's own parameters must have been declared.
         parameters.serve(&host, reactions)
-    }
-
-    fn bind(
-        &mut self,
-        declared: Declared,
-        topic: String,
-        node: &dyn Node,
-        reactions: &mut Reactions<Self>,
-    ) -> Result<(), Error> {
-        let qos = declared.topic.qos;
-        if !(1..=Qos::MAX_DEPTH).contains(&qos.depth) {
-            let depth = qos.depth;
-            return Err(Error::Depth { topic, depth });
-        }
-        let tally = self.counters.add(declared.direction, &topic);
-        let count_incident = tally.counter_of_incidents();
-        let mirror = Mirror {
-            node,
-            direction: declared.direction,
-            tally,
-            settings: declared.topic,
-            endpoint: Endpoint::new(topic, declared.ros_type, qos).on_incident(count_incident),
-        };
-        (declared.bind)(self, reactions, mirror)
     }
 }
 

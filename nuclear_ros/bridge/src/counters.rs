@@ -34,6 +34,8 @@ impl Counters {
             malformed: 0,
             failed: 0,
             lost: 0,
+            throttled: 0,
+            mismatches: 0,
         })));
         self.0.lock().push(tally.clone());
         tally
@@ -69,10 +71,11 @@ pub struct TopicCounts {
     /// Messages dealt with, including the losses below. An export that is not latched counts none
     /// while nobody subscribes.
     pub total: u64,
-    /// Those that never were converted, because the queue was full of newer ones.
+    /// Those that never were converted, because the queue was full of newer ones, or the mirror
+    /// stopped while they waited.
     pub dropped: u64,
     /// Those that arrived and were not valid CDR of the topic's type, or that the transport
-    /// refused.
+    /// refused. A co-message that is never read is never checked.
     pub malformed: u64,
     /// Those whose conversion failed or panicked, or that could not be encoded or sent. Each is
     /// also a [`Failure`](nuclear_ros_core::Failure) of the plant.
@@ -80,6 +83,11 @@ pub struct TopicCounts {
     /// Those that were sent to an import and never arrived, going by gaps in their numbers. They
     /// are not in the total.
     pub lost: u64,
+    /// Those that a newer one replaced under the topic's [maximum rate](crate::Topic::max_rate).
+    pub throttled: u64,
+    /// Not messages, but the ends of other nodes that were found to have another type, type hash
+    /// or a QoS that does not fit. Each is logged once.
+    pub mismatches: u64,
 }
 
 impl fmt::Display for TopicCounts {
@@ -89,6 +97,12 @@ impl fmt::Display for TopicCounts {
             "{} {}: {} in all, {} dropped, {} malformed, {} failed",
             self.direction, self.topic, self.total, self.dropped, self.malformed, self.failed
         )?;
+        if self.throttled > 0 {
+            write!(formatter, ", {} throttled", self.throttled)?;
+        }
+        if self.mismatches > 0 {
+            write!(formatter, ", {} mismatched", self.mismatches)?;
+        }
         match self.lost {
             0 => Ok(()),
             lost => write!(formatter, ", and {lost} lost on the way"),
@@ -114,7 +128,7 @@ impl Tally {
                     counts.total += 1;
                     counts.malformed += 1;
                 }
-                Incident::Mismatch(_) => {}
+                Incident::Mismatch(_) => counts.mismatches += 1,
             });
         }
     }

@@ -42,6 +42,16 @@ pub enum Error {
     #[error("{0}")]
     Parameter(String),
 
+    /// A [maximum rate](crate::Topic::max_rate) is out of range.
+    #[error("the maximum rate of {topic} must be 0, or from 0.000001 to 1000000 Hz, found {rate}")]
+    #[non_exhaustive]
+    Rate {
+        /// The topic.
+        topic: String,
+        /// The rate that was asked for.
+        rate: String,
+    },
+
     /// No transport has this name.
     #[error("there is no transport `{0}`: choose `zenoh`, `ros` or `none`")]
     UnknownTransport(String),

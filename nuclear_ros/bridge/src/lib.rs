@@ -3,6 +3,7 @@
 
 // From the top down: `bridge` is the reactor, `mirror` binds a reaction for each export and import,
 // `names` resolves their topics, and `transport` carries their bytes.
+mod backlog;
 mod bridge;
 mod counters;
 mod error;
@@ -22,6 +23,7 @@ pub use self::transforms::{TransformError, Transforms};
 pub use bridge::Bridge;
 pub use counters::{Counters, Direction, TopicCounts};
 pub use error::Error;
+pub use mirror::Conversion;
 pub use names::RosArgs;
 pub use qos::Qos;
 pub use services::{Call, CallError, Reply, Request, Response, Serves};

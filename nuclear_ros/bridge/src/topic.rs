@@ -1,8 +1,12 @@
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
 use nuclear_ros_core::{Priority, Source};
 
 use crate::Qos;
 
-/// The name and settings of one export or import. Where the defaults do, a plain name will.
+/// The name and settings of one export or import. Where the defaults do, a plain name will. All but
+/// the source can be [changed without recompiling](crate::Bridge::configuration).
 ///
 /// ```
 /// use nuclear_ros::Priority;
@@ -11,16 +15,22 @@ use crate::Qos;
 /// let image = Topic::new("left/image_raw").qos(Qos::best_effort(1)).source("left");
 /// let stop = Topic::new("~/emergency_stop").priority(Priority::High);
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Topic {
     pub(crate) name: String,
     pub(crate) qos: Qos,
     pub(crate) priority: Option<Priority>,
     pub(crate) source: Option<Source>,
+    pub(crate) enabled: bool,
+    /// Zero means no limit.
+    pub(crate) max_rate: f64,
 }
 
 impl Topic {
+    /// The maximum rates that can be set, in hertz.
+    pub(crate) const RATES: RangeInclusive<f64> = 1e-6..=1e6;
+
     /// The topic `name`: relative to the node's namespace, `/absolute` or `~/private`. Remapping
     /// rules apply to it.
     pub fn new(name: impl Into<String>) -> Self {
@@ -29,6 +39,8 @@ impl Topic {
             qos: Qos::default(),
             priority: None,
             source: None,
+            enabled: true,
+            max_rate: 0.0,
         }
     }
 
@@ -53,6 +65,25 @@ impl Topic {
     pub fn source(mut self, source: impl Into<Source>) -> Self {
         self.source = Some(source.into());
         self
+    }
+
+    /// Mirrors at most `hertz` messages a second. One that comes early waits for its time, unless a
+    /// newer one takes its place, so the last of a burst is never lost. Zero means no limit.
+    pub fn max_rate(mut self, hertz: f64) -> Self {
+        self.max_rate = hertz;
+        self
+    }
+
+    /// Leaves the mirror off, with no publisher or subscription, until a file or a parameter turns
+    /// it on.
+    pub fn disabled(mut self) -> Self {
+        self.enabled = false;
+        self
+    }
+
+    /// The least time between two messages.
+    pub(crate) fn period(&self) -> Option<Duration> {
+        Duration::try_from_secs_f64(self.max_rate.recip()).ok()
     }
 }
 

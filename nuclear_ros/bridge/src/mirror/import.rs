@@ -1,49 +1,66 @@
 //! From a topic to a message.
 //!
-//! The transport's thread only copies the bytes into a task, so one slow conversion cannot delay
-//! another topic, and a message that a newer one displaces is never decoded.
+//! The transport's thread only copies the bytes. If the message is only ever a co-message, they go
+//! to the store as they are, and its reader decodes them. Otherwise they wait for the import's
+//! reaction. Either way, one that a newer one displaces is never decoded.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
-use nuclear_ros_core::extend::{Cause, Declaration, Input, Output, TriggerSource};
-use nuclear_ros_core::{DropReason, Reactions};
+use nuclear_ros_core::Reactions;
+use nuclear_ros_core::extend::Output;
 use nuclear_ros_interfaces::{CdrError, RosMessage};
-use parking_lot::Mutex;
 
-use super::Mirror;
+use super::{Live, Mirror};
+use crate::backlog::Oldest;
 use crate::counters::Tally;
 use crate::{Bridge, Error};
 
-pub(crate) fn import<R: RosMessage, O: Output>(
-    bridge: &mut Bridge,
+/// A larger payload is never left to its reader, whose trigger's emitter would have to wait for it.
+const MAX_DEFERRED_BYTES: usize = 1 << 20;
+
+/// A message as it arrived.
+type Payload = Arc<[u8]>;
+
+pub(super) fn import<R: RosMessage, O: Output>(
     reactions: &mut Reactions<Bridge>,
     mirror: &Mirror<'_>,
-    convert: impl Fn(R) -> O + Send + Sync + 'static,
-) -> Result<(), Error> {
+    convert: Arc<impl Fn(R) -> O + Send + Sync + 'static>,
+) -> Result<Live, Error> {
     let tally = mirror.tally.clone();
-    let receive = move |_: &Bridge, Payload(bytes): Payload| {
+    let decode = Arc::new(move |payload: Payload| {
         // Another node's mistake is not a failure of this plant.
-        let message = R::decode(&bytes).inspect_err(|error| count_malformed(&tally, error));
-        message.ok().map(&convert)
+        let message = R::decode(&payload).inspect_err(|error| count_malformed(&tally, error));
+        message.ok().map(&*convert)
+    });
+
+    let (tally, decode_now) = (mirror.tally.clone(), decode.clone());
+    let receive = move |_: &Bridge, payload: Oldest<Payload>| {
+        let payload = payload.take()?;
+        tally.update(|counts| counts.total += 1);
+        decode_now(payload)
     };
 
-    let inbox = Arc::new(Inbox {
-        state: Mutex::new(State::Holding(VecDeque::new())),
-        depth: mirror.endpoint.qos.depth,
-        tally: mirror.tally.clone(),
+    let mut on_payload = None;
+    let mut live = mirror.bind::<Payload>(reactions.on(receive), |declaration, backlog| {
+        declaration.trigger_source(mirror.graph_node());
+        let (tally, failures) = (mirror.tally.clone(), mirror.tally.clone());
+        let deferral = declaration.deferral(move || failures.update(|counts| counts.failed += 1));
+        on_payload = Some(Box::new(move |bytes: &[u8]| {
+            let payload = Payload::from(bytes);
+            let (kept, decode) = (payload.clone(), decode.clone());
+            let may_defer = bytes.len() <= MAX_DEFERRED_BYTES && backlog.is_clear();
+            if may_defer && deferral.offer(bytes.len(), move || decode(kept)) {
+                tally.update(|counts| counts.total += 1);
+            } else {
+                backlog.send(payload, bytes.len());
+            }
+        }));
     });
-    mirror.words(reactions.on(receive)).declare(|declaration| {
-        let (inbox, trigger) = (
-            inbox.clone(),
-            declaration.trigger_source(mirror.graph_node()),
-        );
-        declaration.on_start(move || inbox.open(trigger));
-    });
-    let on_payload = Box::new(move |bytes: &[u8]| inbox.put(Payload(bytes.to_vec())));
-    let subscription = mirror.node.subscribe(&mirror.endpoint, on_payload)?;
-    bridge.subscriptions.push(subscription);
-    Ok(())
+    if let Some(on_payload) = on_payload.filter(|_| mirror.settings.enabled) {
+        let subscription = mirror.node.subscribe(&mirror.endpoint, on_payload)?;
+        live.endpoint = Some(Box::new(subscription));
+    }
+    Ok(live)
 }
 
 fn count_malformed(tally: &Tally, error: &CdrError) {
@@ -55,60 +72,6 @@ fn count_malformed(tally: &Tally, error: &CdrError) {
     if let Some(counts) = report {
         let (topic, so_far) = (counts.topic, counts.malformed);
         tracing::warn!("dropped a malformed message on {topic} ({so_far} so far): {error}");
-    }
-}
-
-/// A message as it arrived.
-struct Payload(Vec<u8>);
-
-impl Input for Payload {
-    type State = ();
-
-    fn bind(_: &mut Declaration) {}
-
-    fn fetch((): &(), cause: &mut Cause) -> Result<Self, DropReason> {
-        cause.take().ok_or(DropReason::Missing("payload"))
-    }
-}
-
-/// Passes payloads to the reaction. A latched one can arrive before the plant starts, and only
-/// arrives once, so until then they are held.
-struct Inbox {
-    state: Mutex<State>,
-    depth: usize,
-    tally: Tally,
-}
-
-enum State {
-    Holding(VecDeque<Payload>),
-    Open(TriggerSource),
-}
-
-impl Inbox {
-    fn put(&self, payload: Payload) {
-        match &mut *self.state.lock() {
-            State::Open(trigger) => _ = trigger.fire_with(payload),
-            State::Holding(held) => {
-                if held.len() == self.depth {
-                    held.pop_front();
-                    self.tally.update(|counts| {
-                        counts.total += 1;
-                        counts.dropped += 1;
-                    });
-                }
-                held.push_back(payload);
-            }
-        }
-    }
-
-    fn open(&self, trigger: TriggerSource) {
-        let mut state = self.state.lock();
-        if let State::Holding(held) = &mut *state {
-            for payload in held.drain(..) {
-                trigger.fire_with(payload);
-            }
-        }
-        *state = State::Open(trigger);
     }
 }
 

@@ -1,53 +1,117 @@
 //! One export or import, as a reaction of the bridge.
+//!
+//! `declared` holds what the program asked for, and `configuration` what files and parameters make
+//! of that. `set` binds each mirror through `export` or `import`, and again when its settings change.
 
+mod configuration;
+mod conversion;
+mod declared;
 mod export;
 mod import;
+mod set;
+#[cfg(test)]
+mod tests;
 
-use nuclear_ros_core::extend::Outcome;
-use nuclear_ros_core::{Binding, Inline, Pool, Priority, graph};
+use std::sync::Arc;
 
-pub(crate) use self::export::export;
-pub(crate) use self::import::import;
+use nuclear_ros_core::extend::{Declaration, Outcome};
+use nuclear_ros_core::{Binding, Pool, Priority, ReactionHandle, graph};
+
+pub use self::conversion::Conversion;
+pub(crate) use self::declared::Declared;
+pub(crate) use self::set::Mirrors;
+use crate::backlog::{Backlog, Loss};
 use crate::counters::Tally;
 use crate::transport::{Endpoint, Node};
 use crate::{Bridge, Direction, Topic};
 
+const NICENESS: i8 = 10;
+
 /// Two threads, so that one large message does not hold up the small ones.
-pub(crate) const POOL: Pool = Pool::new(Bridge::POOL).threads(2).nice(10);
+pub(crate) const POOL: Pool = Pool::new(Bridge::POOL).threads(2).nice(NICENESS);
 
 /// A topic that is being bound.
-pub(crate) struct Mirror<'a> {
-    pub(crate) node: &'a dyn Node,
-    pub(crate) direction: Direction,
-    pub(crate) settings: Topic,
-    pub(crate) endpoint: Endpoint,
-    pub(crate) tally: Tally,
+struct Mirror<'a> {
+    node: &'a dyn Node,
+    direction: Direction,
+    settings: &'a Topic,
+    endpoint: Endpoint,
+    tally: &'a Tally,
+    /// Whether it takes the place of one with other settings.
+    is_replacement: bool,
+}
+
+/// A topic that is bound. Dropping it closes its endpoint.
+struct Live {
+    reaction: ReactionHandle,
+    /// Lets out what the maximum rate holds back.
+    flush: Box<dyn Fn() + Send + Sync>,
+    /// The publisher or subscription, unless the mirror is turned off.
+    endpoint: Option<Box<dyn Send + Sync>>,
 }
 
 impl Mirror<'_> {
-    /// Applies the words that exports and imports share.
-    fn words<'b>(&self, binding: Binding<'b>) -> Binding<'b> {
+    /// Applies the words that exports and imports share, and then `declare`.
+    ///
+    /// A mirror that is turned off is bound all the same, so that what it would emit or read still
+    /// counts when the plant is checked.
+    fn bind<T: Send + 'static>(
+        &self,
+        binding: Binding<'_>,
+        declare: impl FnOnce(&mut Declaration, Arc<Backlog<T>>),
+    ) -> Live {
+        let name = format!("{} {}", self.direction, self.endpoint.name);
+        let mut flush: Box<dyn Fn() + Send + Sync> = Box::new(|| {});
+        let binding = self.place(binding, &name).declare(|declaration| {
+            let tally = self.tally.clone();
+            declaration.on_outcome(move |outcome| {
+                if let Outcome::Failed(_) = outcome {
+                    tally.update(|counts| counts.failed += 1);
+                }
+            });
+            if let Some(source) = self.settings.source {
+                declaration.set_source(source);
+            }
+            if !self.settings.enabled {
+                declaration.start_disabled();
+            }
+            let backlog = self.backlog(declaration);
+            let held = backlog.clone();
+            flush = Box::new(move || held.flush());
+            declare(declaration, backlog);
+        });
+        Live {
+            reaction: binding.named(name).handle(),
+            flush,
+            endpoint: None,
+        }
+    }
+
+    fn place<'b>(&self, binding: Binding<'b>, name: &str) -> Binding<'b> {
+        let binding = binding.priority(self.settings.priority.unwrap_or(Priority::Low));
+        if self.direction == Direction::Export && self.settings.qos.keep_all {
+            // It waits for its slowest subscriber, on a thread that nothing else needs.
+            binding.pool(Pool::new(name.to_owned().leak()).nice(NICENESS))
+        } else if self.settings.priority.is_none() {
+            binding.pool(POOL)
+        } else {
+            binding
+        }
+    }
+
+    fn backlog<T: Send + 'static>(&self, declaration: &mut Declaration) -> Arc<Backlog<T>> {
         let tally = self.tally.clone();
-        let count = move |outcome: &Outcome| {
+        let on_loss = move |loss, count| {
             tally.update(|counts| {
-                counts.total += 1;
-                counts.failed += u64::from(matches!(outcome, Outcome::Failed(_)));
-                counts.dropped += u64::from(matches!(outcome, Outcome::Dropped(_)));
+                counts.total += count;
+                match loss {
+                    Loss::Dropped => counts.dropped += count,
+                    Loss::Throttled => counts.throttled += count,
+                }
             });
         };
-        let binding = binding
-            .named(format!("{} {}", self.direction, self.endpoint.name))
-            .keep_newest(self.endpoint.qos.depth)
-            .inline(Inline::Never)
-            .declare(|declaration| declaration.on_outcome(count));
-        let binding = match self.settings.source {
-            Some(source) => binding.in_source(source),
-            None => binding,
-        };
-        match self.settings.priority {
-            Some(priority) => binding.priority(priority),
-            None => binding.priority(Priority::Low).pool(POOL),
-        }
+        let (depth, period) = (self.settings.qos.depth, self.settings.period());
+        Backlog::bind(declaration, depth, period, on_loss)
     }
 
     fn graph_node(&self) -> graph::Node {

@@ -142,7 +142,9 @@ fn topics_go_by_their_remapped_names_on_the_network_and_in_the_graph() {
     assert_eq!(listener.heard(), [1]);
 
     let graph = talker.plant.handle().graph();
-    let edges = graph.reactors[0].reactions[0].edges.iter();
+    let mut reactions = graph.reactors[0].reactions.iter();
+    let export = reactions.find(|reaction| reaction.name.contains("export"));
+    let edges = export.unwrap().edges.iter();
     let edges = Vec::from_iter(edges.map(|edge| (edge.relation, edge.node.name())));
     assert_eq!(
         edges,

@@ -1,5 +1,6 @@
 //! The bridge between power plants that are joined by a bus in memory.
 
+mod co_messages;
 mod diagnostics;
 mod errors;
 mod exports;
@@ -9,6 +10,7 @@ mod network;
 mod parameter_files;
 mod parameters;
 mod services;
+mod settings;
 mod sim_time;
 mod threads;
 mod transforms;
