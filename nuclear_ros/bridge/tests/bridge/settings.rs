@@ -135,7 +135,7 @@ fn a_latched_export_that_is_turned_on_late_has_its_newest_message() {
     let latched = Topic::new("n").qos(Qos::reliable(1).latched());
     let mut node = network.exporter(latched.clone().disabled());
     node.send([1, 2]);
-    assert_eq!(network.importer(latched.clone()).heard(), []);
+    assert_eq!(network.importer(latched.clone()).heard(), [0; 0]);
     set(&mut node, "exports.n.enabled", "true").unwrap();
     assert_eq!(network.importer(latched).heard(), [2]);
 }
