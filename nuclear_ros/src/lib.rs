@@ -2,7 +2,7 @@
 
 #[cfg(feature = "bridge")]
 #[doc(inline)]
-pub use nuclear_ros_bridge as bridge;
+pub use nuclear_ros_bridge::{self as bridge, network};
 #[cfg(feature = "config")]
 #[doc(inline)]
 pub use nuclear_ros_config::{self as config, Configuration, Configured};

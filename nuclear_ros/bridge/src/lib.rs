@@ -10,6 +10,7 @@ mod error;
 mod host;
 mod mirror;
 mod names;
+pub mod network;
 mod node;
 mod parameters;
 mod qos;

@@ -1,0 +1,144 @@
+//! A message as bytes: MessagePack, with the names of fields.
+//!
+//! A format that describes itself serves every serde type, `flatten` and `untagged` included, and
+//! lets robots whose structs differ by an optional field understand each other.
+
+use std::io::Cursor;
+use std::panic::catch_unwind;
+
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
+
+use super::{NetworkNode, SendError};
+
+/// Decoding recurses, so a peer must not choose how deep.
+const MAX_NESTING: usize = 64;
+
+/// The name under which a type travels: its own, without crates and modules, so that different
+/// programs agree on it.
+pub(super) fn kind_of<T>() -> String {
+    let in_path = |character: char| character.is_alphanumeric() || "_:{}".contains(character);
+    let paths = std::any::type_name::<T>().split_inclusive(|character| !in_path(character));
+    paths.filter_map(|path| path.rsplit("::").next()).collect()
+}
+
+pub(super) fn encode<T: Serialize>(message: &T) -> Result<Vec<u8>, SendError> {
+    let unfit = |cause| SendError::Encoding {
+        message: kind_of::<T>(),
+        cause,
+    };
+    let bytes = rmp_serde::to_vec_named(message).map_err(|error| unfit(error.to_string()))?;
+    if bytes.len() > NetworkNode::MAX_MESSAGE_BYTES {
+        let (message, bytes) = (kind_of::<T>(), bytes.len());
+        return Err(SendError::TooLarge { message, bytes });
+    }
+    check_shape(&bytes).map_err(unfit)?;
+    Ok(bytes)
+}
+
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
+    check_shape(bytes)?;
+    match catch_unwind(|| rmp_serde::from_slice(bytes)) {
+        Ok(decoded) => decoded.map_err(|error| error.to_string()),
+        Err(_) => Err("its `Deserialize` panicked".to_owned()),
+    }
+}
+
+/// Whether the bytes are one value, not nested too deeply. It takes a pass of its own, since the
+/// decoder's limit on depth does not count enums.
+fn check_shape(bytes: &[u8]) -> Result<(), String> {
+    let mut reader = rmp_serde::Deserializer::new(Cursor::new(bytes));
+    reader.set_max_depth(MAX_NESTING + 1);
+    IgnoredAny::deserialize(&mut reader).map_err(|error| error.to_string())?;
+    match bytes.len() as u64 - reader.position() {
+        0 => Ok(()),
+        extra => Err(format!("{extra} bytes follow the message")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    enum Chain {
+        End,
+        Link(Box<Chain>),
+    }
+
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Reading {
+        Number(f64),
+        Text(String),
+    }
+
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Report {
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        note: Option<String>,
+        #[serde(flatten)]
+        readings: BTreeMap<String, Reading>,
+    }
+
+    #[test]
+    fn a_type_travels_under_its_name_without_paths() {
+        assert_eq!(kind_of::<Vec<(Chain, [u8; 3])>>(), "Vec<(Chain, [u8; 3])>");
+    }
+
+    #[test]
+    fn types_that_need_a_self_describing_format_come_back_the_same() {
+        let readings = [
+            ("a", Reading::Number(0.5)),
+            ("b", Reading::Text("x".into())),
+        ];
+        let readings = readings
+            .map(|(name, reading)| (name.to_owned(), reading))
+            .into();
+        let report = Report {
+            note: None,
+            readings,
+        };
+        assert_eq!(decode(&encode(&report).unwrap()), Ok(report));
+    }
+
+    #[test]
+    fn nesting_is_limited_on_both_sides() {
+        let chain = |links| (0..links).fold(Chain::End, |rest, _| Chain::Link(Box::new(rest)));
+        assert_eq!(decode(&encode(&chain(64)).unwrap()), Ok(chain(64)));
+        assert!(encode(&chain(65)).is_err());
+        let endless = b"\x81\xa4Link".repeat(500_000);
+        assert_eq!(
+            decode::<Chain>(&endless),
+            Err("depth limit exceeded".into())
+        );
+    }
+
+    #[test]
+    fn a_lying_length_and_trailing_bytes_are_refused() {
+        for bytes in [
+            &b"\xdd\xff\xff\xff\xff"[..],
+            b"\xc6\xff\xff\xff\xff",
+            b"\x90\x00",
+            b"",
+        ] {
+            assert!(decode::<Vec<u64>>(bytes).is_err(), "{bytes:?}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), ..Config::default() })]
+
+        #[test]
+        fn a_message_that_is_cut_short_is_refused(lines: Vec<String>, cut: prop::sample::Index) {
+            let bytes = encode(&lines).unwrap();
+            prop_assert!(decode::<Vec<String>>(&bytes[..cut.index(bytes.len())]).is_err());
+            prop_assert_eq!(decode(&bytes), Ok(lines));
+        }
+    }
+}

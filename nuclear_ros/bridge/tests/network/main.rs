@@ -1,0 +1,5 @@
+//! Messages between robots.
+
+#[cfg(feature = "zenoh")]
+mod hosts;
+mod in_memory;
