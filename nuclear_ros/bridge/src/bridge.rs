@@ -208,7 +208,6 @@ impl Bridge {
         let args = self.args.clone();
         let host = Arc::new(Host { name, args, node });
         host.register(reactions.plant());
-        self.mirrors.install(reactions, &host, &self.counters);
         for bind in std::mem::take(&mut self.services) {
             bind(&host, reactions).unwrap_or_else(|error| reactions.refuse(error));
         }
@@ -216,8 +215,11 @@ impl Bridge {
             .install(&host, &parameters, &self.counters, reactions);
         self.host = Some(host.clone());
         types.serve(&host, &parameters, reactions)?;
-        // Last, since all of the node's own parameters must have been declared.
-        parameters.serve(&host, reactions)
+        // All of the node's own parameters must have been declared by now.
+        let served = parameters.serve(&host, reactions);
+        // After the parameters, so that a mirror that they turn off or move never opens as declared.
+        self.mirrors.install(reactions, &host, &self.counters);
+        served
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::time::Duration;
 
-use nuclear_ros::bridge::{Bridge, Qos, Topic};
+use nuclear_ros::bridge::{Bridge, Qos, RosArgs, Topic};
 use nuclear_ros::config::{ConfigError, Layers, Settings, Value};
 use nuclear_ros::msg::std_msgs::Int32;
 use nuclear_ros::{Builder, PowerPlant, Priority};
@@ -46,6 +46,17 @@ fn a_file_moves_one_mirror_and_turns_off_another_from_the_start() {
         (node.heard(), old.heard(), new.heard()),
         (vec![1], vec![], vec![1])
     );
+}
+
+#[test]
+fn a_parameter_on_the_command_line_outranks_the_file() {
+    let network = Network::default();
+    let (args, _) = RosArgs::split(["--ros-args", "-p", "bridge.exports.n.topic:=b"]).unwrap();
+    let (builder, _folder) = plant_with_file("exports:\n  n: {topic: a}\n");
+    let (mut a, mut b) = (network.importer("a"), network.importer("b"));
+    let bridge = network.bridge().ros_args(args);
+    Node::within(builder, bridge.export::<Number, Int32>("n")).send([1]);
+    assert_eq!((a.heard(), b.heard()), (vec![], vec![1]));
 }
 
 #[test]
