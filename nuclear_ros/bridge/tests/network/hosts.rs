@@ -134,6 +134,7 @@ impl Host {
         thread::spawn(move || {
             for line in BufReader::new(output).lines().map_while(Result::ok) {
                 if let Some((_, event)) = line.split_once("event ") {
+                    eprintln!("{}: {event}", NAMES[number]);
                     _ = report.send(event.to_owned());
                 }
             }
@@ -248,6 +249,8 @@ fn be_a_host(number: usize) {
         "link set eth0 address 02:00:00:00:00:0{number} up"
     ));
     ip("link set lo up");
+    let log = tracing_subscriber::fmt().with_max_level(tracing::Level::WARN);
+    log.with_writer(io::stderr).init();
 
     let endpoint = |number| format!("tcp/192.0.2.{}:7450", number + 1);
     let others = Vec::from_iter(
