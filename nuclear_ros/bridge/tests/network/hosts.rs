@@ -7,7 +7,7 @@ use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
-use std::{env, thread};
+use std::{env, fs, thread};
 
 use nuclear_ros::bridge::ZenohSettings;
 use nuclear_ros::network::{
@@ -249,6 +249,9 @@ fn be_a_host(number: usize) {
         "link set eth0 address 02:00:00:00:00:0{number} up"
     ));
     ip("link set lo up");
+    // As docs/network.md advises, for this namespace alone. Otherwise closing the link to a host that
+    // has vanished stalls Zenoh for 10 s, which may cost the healthy links too.
+    fs::write("/proc/sys/net/ipv4/tcp_retries2", "2").unwrap();
     let log = tracing_subscriber::fmt().with_max_level(tracing::Level::WARN);
     log.with_writer(io::stderr).init();
 
