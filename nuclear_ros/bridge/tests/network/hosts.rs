@@ -101,6 +101,7 @@ fn play_the_scenario() {
     cy.order("all reliably two");
     ada.expect(["cy: two!"]);
 
+    drop(bob);
     let mut bob = Host::start(1);
     bob.expect(["+ada", "+cy", "ada: hello!", "cy: hello!"]);
     for host in [&mut ada, &mut cy] {
@@ -178,6 +179,10 @@ impl Drop for Host {
     fn drop(&mut self) {
         _ = self.process.kill();
         _ = self.process.wait();
+        // Its namespace may outlive it, and would answer for its address with resets.
+        _ = Command::new("ip")
+            .args(["link", "delete", &self.port])
+            .output();
     }
 }
 
