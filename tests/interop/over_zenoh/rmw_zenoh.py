@@ -1,0 +1,108 @@
+"""rmw_zenoh's wire format, written again on the eclipse-zenoh package, and its router."""
+
+import json
+import struct
+import time
+from collections.abc import Callable
+from typing import Any
+
+import zenoh
+from program import PATIENCE_S
+
+ROUTER = "tcp/127.0.0.1:7447"
+# The hashes are those that ROS 2 Jazzy computes.
+STRING = (
+    "std_msgs::msg::dds_::String_/"
+    "RIHS01_df668c740482bbd48fb39d76a70dfd4bd59db1288021743503259e948f6b1a18"
+)
+TWIST = (
+    "geometry_msgs::msg::dds_::Twist_/"
+    "RIHS01_9c45bf16fe0983d80e3cfe750d6835843d265a9a6c46bd2e609fcddde6fb8d2a"
+)
+HEADER = b"\x00\x01\x00\x00"
+ATTACHMENT = struct.Struct("<qqB16s")
+
+
+def session(mode: str, connect: list[str], listen: list[str]) -> zenoh.Session:
+    """A session that scouts and gossips as rmw_zenoh's do."""
+    config = {
+        "mode": mode,
+        "connect": {"endpoints": connect},
+        "listen": {"endpoints": listen},
+        "scouting": {
+            "delay": 0,
+            "multicast": {"enabled": False},
+            "gossip": {
+                "target": {"router": ["router", "peer"], "peer": ["router"]},
+                "autoconnect_strategy": {"peer": {"to_router": "always", "to_peer": "greater-zid"}},
+            },
+        },
+        "timestamping": {"enabled": True},
+    }
+    return zenoh.open(zenoh.Config.from_json5(json.dumps(config)))
+
+
+def router() -> zenoh.Session:
+    return session("router", [], [ROUTER])
+
+
+def peer() -> zenoh.Session:
+    return session("peer", [ROUTER], ["tcp/127.0.0.1:0"])
+
+
+def client() -> zenoh.Session:
+    return session("client", [ROUTER], [])
+
+
+def string(text: str) -> bytes:
+    return HEADER + struct.pack("<I", len(text) + 1) + text.encode() + b"\0"
+
+
+def twist(speed: float) -> bytes:
+    return HEADER + struct.pack("<6d", speed, 0, 0, 0, 0, 0)
+
+
+class Publisher:
+    """It waits for a subscriber, and then never drops a message."""
+
+    def __init__(self, session: zenoh.Session, key: str) -> None:
+        block = zenoh.CongestionControl.BLOCK
+        self.publisher = session.declare_publisher(key, congestion_control=block)
+        self.number = 0
+        until(lambda: self.publisher.matching_status.matching)
+
+    def send(self, payload: bytes) -> None:
+        self.number += 1
+        attachment = ATTACHMENT.pack(self.number, time.time_ns(), 16, id(self).to_bytes(16, "big"))
+        self.publisher.put(payload, attachment=attachment)
+
+
+class Inbox:
+    """Gathers the samples of a key, from the publishers' caches too if it is `latched`."""
+
+    def __init__(self, session: zenoh.Session, key: str, latched: bool = False) -> None:
+        self.samples: list[zenoh.Sample] = []
+        self.subscriber: Any
+        if latched:
+            history = zenoh.ext.HistoryConfig(detect_late_publishers=True)
+            self.subscriber = zenoh.ext.declare_advanced_subscriber(
+                session, key, self.samples.append, history=history
+            )
+        else:
+            self.subscriber = session.declare_subscriber(key, self.samples.append)
+
+    def has(self, payload: bytes) -> bool:
+        return any(sample.payload.to_bytes() == payload for sample in self.samples)
+
+
+def tokens(session: zenoh.Session, domain: int = 0) -> list[str]:
+    replies = session.liveliness().get(f"@ros2_lv/{domain}/**")
+    return [str(reply.ok.key_expr) for reply in replies if reply.ok]
+
+
+def until(done: Callable[[], object], meanwhile: Callable[[], object] = lambda: None) -> None:
+    deadline = time.monotonic() + PATIENCE_S
+    while not done():
+        assert time.monotonic() < deadline
+        meanwhile()
+        time.sleep(0.02)
