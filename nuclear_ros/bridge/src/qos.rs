@@ -66,6 +66,8 @@ impl Qos {
 
     /// Asks the middleware to wait for a slow reader rather than drop a message. The depth still
     /// bounds how many messages wait inside the plant, so that an emit never blocks.
+    ///
+    /// Over Zenoh, a reader that has frozen can then hold up every export for a minute.
     #[must_use]
     pub const fn keep_all(self) -> Self {
         Self {

@@ -28,7 +28,9 @@ impl ZMessage for Text {
 #[tokio::main]
 async fn main() -> Result<()> {
     let router = std::env::args().nth(1).ok_or("usage: hiroz_peer ROUTER")?;
-    let context = ZContextBuilder::default().with_router_endpoint(router)?.build()?;
+    let context = ZContextBuilder::default()
+        .with_router_endpoint(router)?
+        .build()?;
     let node = context.create_node("theirs").build()?;
     let latched = QosProfile {
         durability: QosDurability::TransientLocal,
@@ -36,21 +38,33 @@ async fn main() -> Result<()> {
         ..QosProfile::default()
     };
 
-    let reports = node.create_pub::<Text>("/report").with_qos(latched).build()?;
+    let reports = node
+        .create_pub::<Text>("/report")
+        .with_qos(latched)
+        .build()?;
     let report = |data| reports.publish(&Text { data });
 
-    let greetings = node.create_sub::<Text>("/robot/greeting").with_qos(latched).build()?;
+    let greetings = node
+        .create_sub::<Text>("/robot/greeting")
+        .with_qos(latched)
+        .build()?;
     report(format!("greeting: {}", greetings.async_recv().await?.data))?;
 
     let graph = context.graph();
-    while graph.get_service_names_and_types().iter().all(|(name, _)| name != "/robot/types") {
+    while graph
+        .get_service_names_and_types()
+        .iter()
+        .all(|(name, _)| name != "/robot/types")
+    {
         tokio::time::sleep(Duration::from_millis(10)).await;
     }
     let mut nodes = graph.get_node_names();
     nodes.retain(|(name, _)| name == "ours");
     report(format!("nodes: {nodes:?}"))?;
 
-    let client = node.create_client::<GetParameterTypesSrv>("/robot/types").build()?;
+    let client = node
+        .create_client::<GetParameterTypesSrv>("/robot/types")
+        .build()?;
     let names = vec!["one".to_owned(), "three".to_owned()];
     let response = client.call(&GetParameterTypesRequest { names }).await?;
     report(format!("response: {:?}", response.types))?;

@@ -1,5 +1,6 @@
 """How nodes with no configuration find each other and a router."""
 
+import signal
 import subprocess
 
 import rmw_zenoh
@@ -37,6 +38,21 @@ def test_nodes_meet_with_no_router_even_after_the_first_is_killed():
                 dave.prints("heard carol")
                 carol.prints("heard dave")
                 carol.prints("heard bob")
+
+
+def test_a_node_that_was_frozen_for_longer_than_its_lease_is_met_again():
+    def connections():
+        return subprocess.check_output(["ss", "-Htn", "state", "established"], text=True)
+
+    with node("chatter", "alice") as alice:
+        until(lambda: listening("sport", "7446"))
+        with node("chatter", "bob", ZENOH_CONFIG_OVERRIDE="transport/link/tx/lease=2000") as bob:
+            alice.prints("heard bob")
+            bob.process.send_signal(signal.SIGSTOP)
+            # Only the two ends of alice's link to her own introducer are left.
+            until(lambda: len(connections().splitlines()) == 2)
+            bob.process.send_signal(signal.SIGCONT)
+            alice.prints("heard bob")
 
 
 def test_nodes_listen_only_on_loopback():

@@ -44,26 +44,61 @@ def test_a_flood_is_counted_and_not_hoarded(session, count, size, most_mb):
         assert total(governor.stop(), "import /cmd_vel") > count
 
 
-def test_10_mb_messages_to_a_stalled_subscriber_are_dropped_and_it_counts_them():
-    # Without gossip the stalled node hears only the talker, which answers each ping with a pong.
+LARGE_PING = string("ping" + "." * 10 * MB)
+
+
+def large_pongs(governor):
+    return sum(line.startswith("chat: pong.") for line in governor.lines)
+
+
+class Relay:
+    """`talker` answers each ping with a pong as large, and `reader` hears only the pongs."""
+
+    def __init__(self, talker, reader, session):
+        self.talker, self.reader, self.session = talker, reader, session
+        self.pings = Publisher(session, f"0/chat/{STRING}")
+        self.pass_on("first")
+
+    def pass_on(self, word):
+        heard = f"chat: pong {word}"
+        until(lambda: heard in self.reader.lines, lambda: self.pings.send(string(f"ping {word}")))
+
+    def send_large(self, count=1):
+        for _ in range(count):
+            before = large_pongs(self.talker)
+            self.pings.send(LARGE_PING)
+            until(lambda before=before: large_pongs(self.talker) > before)
+
+
+@pytest.fixture
+def relay():
     address, quiet = "tcp/127.0.0.1:7500", "scouting/gossip/enabled=false"
     with (
         node("governor", ZENOH_CONFIG_OVERRIDE=f"listen/endpoints=['{address}'];{quiet}") as talker,
-        node("governor", ZENOH_CONFIG_OVERRIDE=f"connect/endpoints=['{address}'];{quiet}") as slow,
+        node("governor", ZENOH_CONFIG_OVERRIDE=f"connect/endpoints=['{address}'];{quiet}") as reader,
         rmw_zenoh.session("peer", [address], []) as session,
     ):
-        pings = Publisher(session, f"0/chat/{STRING}")
-        until(lambda: "chat: pong 1" in slow.lines, lambda: pings.send(string("ping 1")))
-        slow.process.send_signal(signal.SIGSTOP)
+        yield Relay(talker, reader, session)
 
-        before, large = talker.peak_memory_mb(), string("ping" + "." * 10 * MB)
-        for sent in range(1, 51):
-            pings.send(large)
-            until(lambda n=sent: sum(line.startswith("chat: pong.") for line in talker.lines) == n)
-        still_governs(session)
-        assert talker.peak_memory_mb() - before < 250
 
-        slow.process.send_signal(signal.SIGCONT)
-        until(lambda: "chat: pong 2" in slow.lines, lambda: pings.send(string("ping 2")))
-        [counts] = [line for line in slow.stop() if line.startswith("import /chat: ")]
-        assert int(re.search(r"(\d+) lost on the way", counts)[1]) >= 40
+def test_10_mb_reaches_a_subscriber_that_reads(relay):
+    until(lambda: large_pongs(relay.reader), relay.send_large)
+
+
+def test_what_a_stalled_subscriber_misses_is_not_hoarded_and_it_counts_the_loss(relay):
+    relay.reader.process.send_signal(signal.SIGSTOP)
+    before = relay.talker.peak_memory_mb()
+    relay.send_large(50)
+    still_governs(relay.session)
+    assert relay.talker.peak_memory_mb() - before < 250
+
+    relay.reader.process.send_signal(signal.SIGCONT)
+    relay.pass_on("second")
+    [counts] = [line for line in relay.reader.stop() if line.startswith("import /chat: ")]
+    assert int(re.search(r"(\d+) lost on the way", counts)[1]) >= 40
+
+
+def test_a_stalled_subscriber_does_not_hold_up_the_exit(relay):
+    relay.reader.process.send_signal(signal.SIGSTOP)
+    relay.send_large(4)
+    assert total(relay.talker.stop(), "export /chat") > 4

@@ -201,3 +201,18 @@ fn add(total: &mut u64, count: u64) -> Option<u64> {
     *total = total.saturating_add(count);
     (total.checked_ilog2() > before.checked_ilog2()).then_some(*total)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn repeats_are_logged_ever_more_rarely() {
+        let mut total = 0;
+        let logged = [1, 1, 1, 1, 1, 20, 1, u64::MAX, 1].map(|count| add(&mut total, count));
+        assert_eq!(
+            Vec::from_iter(logged.into_iter().flatten()),
+            [1, 2, 4, 25, u64::MAX]
+        );
+    }
+}

@@ -137,3 +137,37 @@ fn a_message_above_the_limit_is_not_sent(network: &Network) {
         format!("cannot send 67108865 bytes on {name}: the largest message is 67108864 bytes")
     );
 }
+
+/// On the memory bus a slow reader slows the writer instead, and Zenoh's buffers are counted in
+/// bytes, so tests/interop/over_zenoh stalls a whole process.
+#[test]
+#[cfg(feature = "ros")]
+fn rcl_keeps_only_the_depth_for_a_stalled_reader_and_reports_the_rest_as_lost() {
+    use std::sync::mpsc::sync_channel;
+
+    use super::network::PATIENCE;
+    use crate::transport::Incident;
+
+    let network = Network::new(Transport::Ros, "stalled");
+    let (a, b, qos) = (network.node(), network.node(), Qos::reliable(2).latched());
+    let writer = network.writer(&*a, qos);
+    // The reader's thread waits in its callback until the test takes the payload.
+    let (sender, payloads) = sync_channel(0);
+    let stall = Box::new(move |payload: &[u8]| _ = sender.send(payload[8]));
+    let _subscription = b.subscribe(&network.topic(qos), stall).unwrap();
+    writer.send(&text(0, 3));
+    assert_eq!(payloads.recv_timeout(PATIENCE), Ok(0));
+
+    (1..=20).for_each(|number| writer.send(&text(number, 1_000_003)));
+    let mut heard = 1;
+    while payloads.recv_timeout(PATIENCE).unwrap() != 20 {
+        heard += 1;
+    }
+    let lost = network.incidents.try_iter().map(|incident| match incident {
+        Incident::Lost(count) => count,
+        other => panic!("{other:?}"),
+    });
+    assert_eq!(heard + lost.sum::<u64>(), 20);
+    // One in the callback, and a queue of two at each end.
+    assert!(heard <= 5, "{heard}");
+}

@@ -29,6 +29,17 @@ const DEFAULTS: &[(&str, &str)] = &[
     ("queries_default_timeout", "600000"),
     ("transport/link/tx/lease", "60000"),
     ("transport/link/tx/keep_alive", "2"),
+    // No shorter than the lease. A link that is closed sooner is never made again, since only a
+    // peer whose lease has run out is introduced anew.
+    (
+        "transport/link/tx/queue/congestion_control/block/wait_before_close",
+        "60000000",
+    ),
+    // rmw_zenoh's 50 ms is too short for 10 MB to cross even a gigabit link.
+    (
+        "transport/link/tx/queue/congestion_control/drop/max_wait_before_drop_fragments",
+        "500000",
+    ),
 ];
 
 /// Room for a message's key and attachment.

@@ -1,6 +1,7 @@
 //! An open Zenoh session.
 
 use std::ops::Deref;
+use std::sync::mpsc::channel;
 use std::time::Duration;
 use std::{env, thread};
 
@@ -13,6 +14,10 @@ use crate::Error;
 
 /// How long rmw_zenoh waits between two checks for a router.
 const ROUTER_CHECK_PERIOD: Duration = Duration::from_secs(1);
+
+/// How long the last messages may take to leave. Zenoh would give a stalled reader 10 s, and
+/// `ros2 launch` gives a node 5 s to exit.
+const LINGER: Duration = Duration::from_secs(1);
 
 /// A [`zenoh::Session`] that was opened by the rules of docs/zenoh.md, for a ROS node or anything
 /// else. Dropping it closes it, after what was sent has left.
@@ -103,13 +108,12 @@ impl Deref for Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
-        if let Err(error) = self
-            .session
-            .close()
-            .wait()
-            .map_err(cannot("close the Zenoh session"))
-        {
-            tracing::warn!("{error}");
+        let (session, (done, closed)) = (self.session.clone(), channel());
+        let closer = thread::Builder::new().name("zenoh-close".to_owned());
+        // If there is no thread to be had, dropping the session closes it, only without a bound.
+        _ = closer.spawn(move || done.send(session.close().wait()));
+        if !matches!(closed.recv_timeout(LINGER), Ok(Ok(()))) {
+            tracing::warn!("a Zenoh peer is not reading, and may miss the last messages");
         }
     }
 }
