@@ -93,6 +93,6 @@ def test_a_node_can_be_told_to_wait_for_a_router():
 
 
 def test_a_node_can_be_a_client_of_a_router():
-    with rmw_zenoh.router() as router:
-        with node("chatter", "alice", ZENOH_CONFIG_OVERRIDE='mode="client"') as alice:
-            talks_with(alice, router)
+    client = node("chatter", "alice", ZENOH_CONFIG_OVERRIDE='mode="client"')
+    with rmw_zenoh.router() as router, client as alice:
+        talks_with(alice, router)

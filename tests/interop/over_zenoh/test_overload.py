@@ -75,7 +75,9 @@ def relay():
     address, quiet = "tcp/127.0.0.1:7500", "scouting/gossip/enabled=false"
     with (
         node("governor", ZENOH_CONFIG_OVERRIDE=f"listen/endpoints=['{address}'];{quiet}") as talker,
-        node("governor", ZENOH_CONFIG_OVERRIDE=f"connect/endpoints=['{address}'];{quiet}") as reader,
+        node(
+            "governor", ZENOH_CONFIG_OVERRIDE=f"connect/endpoints=['{address}'];{quiet}"
+        ) as reader,
         rmw_zenoh.session("peer", [address], []) as session,
     ):
         yield Relay(talker, reader, session)

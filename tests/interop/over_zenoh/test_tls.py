@@ -51,7 +51,10 @@ def test_the_operator_commands_and_the_spectator_only_watches(robot):
 
         watched, chat = Inbox(spectator, CHAT), Publisher(operator, CHAT)
         until(lambda: watched.has(string("pong")), lambda: chat.send(string("ping")))
-    assert {line for line in robot.stop() if line.startswith("chat: ")} == {"chat: ping", "chat: pong"}
+    assert {line for line in robot.stop() if line.startswith("chat: ")} == {
+        "chat: ping",
+        "chat: pong",
+    }
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,9 @@ def test_bad_samples_are_counted_and_dropped(session):
         until(lambda: "chat: good" in governor.lines)
         lines = governor.stop()
     assert [line for line in lines if line.startswith("chat: ")] == ["chat: good"]
-    assert "import /chat: 3 in all, 0 dropped, 2 malformed, 0 failed, and 5 lost on the way" in lines
+    assert (
+        "import /chat: 3 in all, 0 dropped, 2 malformed, 0 failed, and 5 lost on the way" in lines
+    )
 
 
 def test_on_humble_keys_have_no_hash(session):
