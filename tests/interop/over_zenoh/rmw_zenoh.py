@@ -100,6 +100,12 @@ def tokens(session: zenoh.Session, domain: int = 0) -> list[str]:
     return [str(reply.ok.key_expr) for reply in replies if reply.ok]
 
 
+def announced(session: zenoh.Session, *parts: str) -> bool:
+    """Whether each of these is part of some token."""
+    found = tokens(session)
+    return all(any(part in token for token in found) for part in parts)
+
+
 def until(done: Callable[[], object], meanwhile: Callable[[], object] = lambda: None) -> None:
     deadline = time.monotonic() + PATIENCE_S
     while not done():

@@ -7,7 +7,7 @@ import pytest
 import zenoh
 from nodes import EXAMPLES, node
 from program import PATIENCE_S
-from rmw_zenoh import STRING, Inbox, Publisher, string, tokens, until
+from rmw_zenoh import STRING, Inbox, Publisher, announced, string, until
 from workspace import ROOT
 
 SET_UP = ROOT / "docs" / "zenoh"
@@ -38,7 +38,7 @@ def robot(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with node("governor", ZENOH_SESSION_CONFIG_URI=str(SET_UP / "robot.json5")) as governor:
         with connect({"connect/timeout_ms": int(PATIENCE_S * 1000)}) as session:
-            until(lambda: len(tokens(session)) == 6)
+            until(lambda: announced(session, "/%chat/", "/%governor%status/"))
         yield governor
 
 

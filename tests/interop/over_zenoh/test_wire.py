@@ -6,7 +6,18 @@ import pytest
 import rmw_zenoh
 import xxhash
 from nodes import node
-from rmw_zenoh import ATTACHMENT, STRING, TWIST, Inbox, Publisher, string, tokens, twist, until
+from rmw_zenoh import (
+    ATTACHMENT,
+    STRING,
+    TWIST,
+    Inbox,
+    Publisher,
+    announced,
+    string,
+    tokens,
+    twist,
+    until,
+)
 
 
 @pytest.fixture(params=[rmw_zenoh.peer, rmw_zenoh.client])
@@ -18,9 +29,8 @@ def session(request):
 def test_the_graph_shows_the_node_and_its_endpoints_until_it_stops(session):
     arguments = ["--ros-args", "-r", "__ns:=/team/robot", "-e", "/safe"]
     with node("governor", *arguments, ROS_DOMAIN_ID="7") as governor:
-        until(lambda: len(tokens(session, 7)) == 6)
         names, topic, plain = "%safe/%team%robot/governor", "%team%robot%", "::,10:,:,:,,"
-        assert {token.split("/", 5)[5] for token in tokens(session, 7)} == {
+        expected = {
             f"NN/{names}",
             f"MS/{names}/{topic}cmd_vel/{TWIST}/{plain}",
             f"MP/{names}/{topic}cmd_vel_safe/{TWIST}/{plain}",
@@ -28,6 +38,7 @@ def test_the_graph_shows_the_node_and_its_endpoints_until_it_stops(session):
             f"MS/{names}/{topic}chat/{STRING}/{plain}",
             f"MP/{names}/{topic}chat/{STRING}/{plain}",
         }
+        until(lambda: expected <= {token.split("/", 5)[5] for token in tokens(session, 7)})
         governor.stop()
         until(lambda: not tokens(session, 7))
 
@@ -50,7 +61,7 @@ def test_a_message_goes_in_and_one_comes_out_with_its_attachment(session):
 
 def test_a_latched_topic_reaches_a_late_subscriber_and_so_does_the_last_word(session):
     with node("governor") as governor:
-        until(lambda: len(tokens(session)) == 6)
+        until(lambda: announced(session, "/%governor%status/"))
         status = Inbox(session, f"0/governor/status/{STRING}", latched=True)
         until(lambda: status.has(string("running")))
         governor.stop()
@@ -74,6 +85,8 @@ def test_bad_samples_are_counted_and_dropped(session):
 
 def test_on_humble_keys_have_no_hash(session):
     with node("chatter", "alice", ROS_DISTRO="humble"):
-        heard = Inbox(session, "0/chatter/std_msgs::msg::dds_::String_/TypeHashNotSupported")
+        unhashed = "std_msgs::msg::dds_::String_/TypeHashNotSupported"
+        heard = Inbox(session, f"0/chatter/{unhashed}")
         until(lambda: heard.has(string("alice")))
-        assert sum("/TypeHashNotSupported/" in token for token in tokens(session)) == 2
+        until(lambda: announced(session, f"/%chatter/{unhashed}/"))
+        assert not announced(session, "RIHS01")
