@@ -34,7 +34,8 @@ class Node:
 
     def stop(self) -> list[str]:
         self.process.terminate()
-        assert self.process.wait(LAUNCH_GRACE_S) == 0
+        status = self.process.wait(LAUNCH_GRACE_S)
+        assert status == 0, status
         self.reader.join()
         return self.lines
 

@@ -39,6 +39,9 @@ def test_the_graph_shows_the_node_and_its_endpoints_until_it_stops(session):
             f"MP/{names}/{topic}chat/{STRING}/{plain}",
         }
         until(lambda: expected <= {token.split("/", 5)[5] for token in tokens(session, 7)})
+        # The plant handles signals only once it runs.
+        status = Inbox(session, f"7/team/robot/governor/status/{STRING}", latched=True)
+        until(lambda: status.has(string("running")))
         governor.stop()
         until(lambda: not tokens(session, 7))
 
