@@ -54,6 +54,7 @@ def test_a_message_goes_in_and_one_comes_out_with_its_attachment(session):
         until(lambda: len(safe.samples) >= 2, lambda: commands.send(twist(9.0)))
         assert safe.has(twist(0.25))
 
+        until(lambda: announced(session, "%cmd_vel_safe/"))
         [token] = [token for token in tokens(session) if "%cmd_vel_safe/" in token]
         gid = xxhash.xxh3_128_intdigest(token.encode()).to_bytes(16, "little")
         first, second = (ATTACHMENT.unpack(s.attachment.to_bytes()) for s in safe.samples[:2])
