@@ -4,6 +4,8 @@
 cmake_minimum_required(VERSION 3.20)
 project(nuclear_ros)
 
+option(NUCLEAR_ROS_ZENOH "Give darwin the Zenoh transport too, which is slow to compile" ON)
+
 find_package(ament_cmake REQUIRED)
 find_package(rcl REQUIRED)
 find_package(rosidl_default_generators REQUIRED)
@@ -13,8 +15,13 @@ file(GLOB messages RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS msg/*.msg)
 rosidl_generate_interfaces(${PROJECT_NAME} ${messages} DEPENDENCIES std_msgs)
 
 include(cmake/nuclear_ros_add_program.cmake)
-nuclear_ros_add_program(darwin FEATURES ros)
-install(DIRECTORY robot/config DESTINATION share/${PROJECT_NAME})
+set(features ros)
+if(NUCLEAR_ROS_ZENOH)
+  list(APPEND features zenoh)
+endif()
+# Without PACKAGE, cargo would add the features that the workspace's other crates ask for.
+nuclear_ros_add_program(darwin PACKAGE darwin FEATURES ${features} NO_DEFAULT_FEATURES LOCKED)
+install(DIRECTORY launch robot/config DESTINATION share/${PROJECT_NAME})
 
 ament_export_dependencies(rosidl_default_runtime)
-ament_package()
+ament_package(CONFIG_EXTRAS cmake/nuclear_ros_add_program.cmake)

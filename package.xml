@@ -18,6 +18,12 @@
   <build_depend>libclang-dev</build_depend>
   <build_depend>rosidl_typesupport_introspection_c</build_depend>
 
+  <!-- A package that calls nuclear_ros_add_program compiles the same crates. -->
+  <buildtool_export_depend>cargo</buildtool_export_depend>
+  <build_export_depend>clang</build_export_depend>
+  <build_export_depend>libclang-dev</build_export_depend>
+  <build_export_depend>rosidl_typesupport_introspection_c</build_export_depend>
+
   <!-- What r2r_rcl links. -->
   <depend>rcl</depend>
   <depend>rcl_logging_spdlog</depend>
@@ -35,6 +41,11 @@
   <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>rosidl_default_runtime</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
+
+  <exec_depend>launch</exec_depend>
+  <exec_depend>launch_ros</exec_depend>
+  <exec_depend>python3-yaml</exec_depend>
+  <exec_depend>ros2launch</exec_depend>
 
   <test_depend>geometry_msgs</test_depend>
   <test_depend>python3-pytest</test_depend>

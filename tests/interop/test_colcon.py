@@ -5,7 +5,7 @@ import subprocess
 import xml.etree.ElementTree as ET
 
 import pytest
-from workspace import ROOT, TARGET, Workspace, snapshot
+from workspace import BUILD_TYPE, ROOT, TARGET, Workspace, snapshot
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +18,10 @@ def linked(unbuilt):
 
 def assert_usable(workspace):
     """The installed program is the optimised one, and both it and the messages load."""
-    assert filecmp.cmp(workspace.program, TARGET / "release" / "darwin", shallow=False)
+    profile = "debug" if BUILD_TYPE == "Debug" else "release"
+    assert filecmp.cmp(workspace.program, TARGET / profile / "darwin", shallow=False)
+    share = workspace.folder / "install" / "nuclear_ros" / "share" / "nuclear_ros"
+    assert filecmp.cmp(share / "launch" / "darwin.launch.py", ROOT / "launch" / "darwin.launch.py")
     environment = workspace.sourced()
     subprocess.run([workspace.program, "--help"], env=environment, check=True)
     settings = subprocess.check_output([workspace.program, "config"], env=environment, text=True)

@@ -9,6 +9,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 # Every build shares it, so that the dependencies are compiled once.
 TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
+# Set to Debug, it spares a developer the optimised build.
+BUILD_TYPE = os.environ.get("NUCLEAR_ROS_BUILD_TYPE")
 
 Environment = dict[str, str]
 
@@ -47,11 +49,16 @@ class Workspace:
     @property
     def program(self) -> Path:
         """Where `ros2 run nuclear_ros darwin` looks."""
-        return self.folder / "install" / "nuclear_ros" / "lib" / "nuclear_ros" / "darwin"
+        return self.executable("nuclear_ros", "darwin")
+
+    def executable(self, package: str, name: str) -> Path:
+        return self.folder / "install" / package / "lib" / package / name
 
     def colcon(self, *arguments: str, with_colcon_cargo: bool = False) -> str:
         """Runs colcon, which must succeed, and returns what it printed on stdout."""
         environment = {**os.environ, "CARGO_TARGET_DIR": str(TARGET)}
+        if BUILD_TYPE:
+            environment["CMAKE_BUILD_TYPE"] = BUILD_TYPE
         if with_colcon_cargo:
             paths = [os.environ["NUCLEAR_ROS_COLCON_CARGO"], os.environ.get("PYTHONPATH")]
             environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))

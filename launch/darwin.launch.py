@@ -1,0 +1,72 @@
+"""Runs darwin in one role. `ros2 launch nuclear_ros darwin.launch.py -s` lists the arguments."""
+
+import shlex
+from pathlib import Path
+
+from launch import LaunchContext, LaunchDescription
+from launch.actions import DeclareLaunchArgument, OpaqueFunction
+from launch_ros.actions import Node
+
+# Each argument's default and meaning.
+ARGUMENTS = {
+    "role": ("vision", "What the robot does. `darwin --help` lists the roles"),
+    "role_args": ("", "More arguments of darwin, quoted as for a shell: 'frames --loop'"),
+    "namespace": ("", "The namespace of the node and its topics"),
+    "node_name": ("darwin", "The name of the node"),
+    "transport": ("ros", "How to reach other nodes: ros, zenoh or none"),
+    "params_file": ("", "A ROS parameter file"),
+    "params": ("", "Parameters, applied after the file's: 'ball_detector.most_balls:=1'"),
+    "use_sim_time": ("", "Whether to take the time from /clock: true or false"),
+    "log_level": ("", "debug, info, warn, error or fatal"),
+}
+
+
+def generate_launch_description() -> LaunchDescription:
+    declarations = [
+        DeclareLaunchArgument(name, default_value=default, description=meaning)
+        for name, (default, meaning) in ARGUMENTS.items()
+    ]
+    return LaunchDescription([*declarations, OpaqueFunction(function=darwin)])
+
+
+def darwin(context: LaunchContext) -> list[Node]:
+    given = {name: context.launch_configurations[name] for name in ARGUMENTS}
+    node = Node(
+        package="nuclear_ros",
+        executable="darwin",
+        name=given["node_name"],
+        # Given even if empty: launch then writes `params` under the node's own name, and not under
+        # `/**`, where they would lose to that section of a file.
+        namespace=given["namespace"],
+        arguments=[given["role"], "--transport", given["transport"], *words(given, "role_args")],
+        ros_arguments=["--log-level", given["log_level"]] if given["log_level"] else None,
+        parameters=parameters(given),
+        output="screen",
+    )
+    return [node]
+
+
+def parameters(given: dict[str, str]) -> list[Path | dict[str, str]]:
+    """The file, then single values. Launch reads each value as YAML, which gives it its type."""
+    sources: list[Path | dict[str, str]] = []
+    if given["params_file"]:
+        file = Path(given["params_file"]).expanduser()
+        # Launch would only warn, and the robot would run with the wrong values.
+        if not file.is_file():
+            raise ValueError(f"params_file: there is no file {file}")
+        sources.append(file)
+
+    values = {"use_sim_time": given["use_sim_time"]} if given["use_sim_time"] else {}
+    for word in words(given, "params"):
+        name, assigned, value = word.partition(":=")
+        if not (name and assigned):
+            raise ValueError(f"params: expected NAME:=VALUE, found `{word}`")
+        values[name] = value
+    return [*sources, values] if values else sources
+
+
+def words(given: dict[str, str], name: str) -> list[str]:
+    try:
+        return shlex.split(given[name])
+    except ValueError as error:
+        raise ValueError(f"{name}: {error}") from None
