@@ -5,6 +5,7 @@ from pathlib import Path
 
 from launch import LaunchContext, LaunchDescription
 from launch.actions import DeclareLaunchArgument, OpaqueFunction
+from launch.substitutions import TextSubstitution
 from launch_ros.actions import Node
 
 # Each argument's default and meaning.
@@ -46,9 +47,9 @@ def darwin(context: LaunchContext) -> list[Node]:
     return [node]
 
 
-def parameters(given: dict[str, str]) -> list[Path | dict[str, str]]:
-    """The file, then single values. Launch reads each value as YAML, which gives it its type."""
-    sources: list[Path | dict[str, str]] = []
+def parameters(given: dict[str, str]) -> list[Path | dict[str, TextSubstitution]]:
+    """The file, then single values."""
+    sources: list[Path | dict[str, TextSubstitution]] = []
     if given["params_file"]:
         file = Path(given["params_file"]).expanduser()
         # Launch would only warn, and the robot would run with the wrong values.
@@ -62,7 +63,10 @@ def parameters(given: dict[str, str]) -> list[Path | dict[str, str]]:
         if not (name and assigned):
             raise ValueError(f"params: expected NAME:=VALUE, found `{word}`")
         values[name] = value
-    return [*sources, values] if values else sources
+    if values:
+        # Launch reads a substitution as YAML, which gives it its type. A string would stay one.
+        sources.append({name: TextSubstitution(text=value) for name, value in values.items()})
+    return sources
 
 
 def words(given: dict[str, str], name: str) -> list[str]:
