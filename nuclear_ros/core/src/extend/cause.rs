@@ -2,7 +2,7 @@
 
 use crate::scheduler::Parcel;
 use crate::{Message, Source, Time};
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
@@ -45,6 +45,8 @@ impl Sender {
     };
 }
 
+pub(crate) type Memo = Arc<dyn Any + Send + Sync>;
+
 /// What triggered the task that is being made. Preconditions see it first, then each input in turn.
 ///
 /// Its data is an `Arc<T>` for a message `T`, a [`Stage`](super::Stage) for a stage, or whatever a
@@ -54,6 +56,7 @@ pub struct Cause {
     sender: Sender,
     stamp: Option<Time>,
     resumed: bool,
+    pub(crate) memo: Option<Memo>,
     pub(crate) source: Source,
 }
 
@@ -72,6 +75,7 @@ impl Cause {
             sender,
             stamp,
             resumed: false,
+            memo: None,
             source: Source::NONE,
         }
     }
@@ -90,6 +94,18 @@ impl Cause {
     #[inline]
     pub fn take<D: 'static>(&mut self) -> Option<D> {
         self.data.take()
+    }
+
+    /// For a precondition: attaches a value to this one task. Its inputs find it here, and its
+    /// result and hooks through [`CurrentTask::memo`](crate::CurrentTask::memo). It is dropped with
+    /// the task, or with the cause if no task is made.
+    pub fn set_memo(&mut self, memo: Arc<impl Any + Send + Sync>) {
+        self.memo = Some(memo);
+    }
+
+    /// The memo, if it is an `M`.
+    pub fn memo<M: Any>(&self) -> Option<&M> {
+        self.memo.as_ref()?.downcast_ref()
     }
 
     /// The source that the task works in, and reads its co-messages from.
@@ -127,6 +143,7 @@ impl Cause {
         Self {
             data,
             resumed: true,
+            memo: self.memo.take(),
             ..*self
         }
     }

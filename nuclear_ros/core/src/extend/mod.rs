@@ -23,8 +23,8 @@ mod sequel;
 mod trigger_source;
 
 pub use crate::reaction::{Callback, Inputs};
-pub(crate) use cause::Sender;
 pub use cause::{Cause, MessageType, ReactorId};
+pub(crate) use cause::{Memo, Sender};
 pub(crate) use commit::{Committed, Draft};
 pub use declaration::{Declaration, Stage};
 pub use deferral::Deferral;

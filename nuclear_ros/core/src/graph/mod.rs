@@ -151,6 +151,13 @@ impl Node {
         Self { kind, name, key }
     }
 
+    /// A node that stands for the type `T`, and is named after it.
+    pub fn of_type<T: ?Sized>(kind: &'static str) -> Self {
+        let key = std::any::type_name::<T>().to_owned();
+        let name = names::without_paths(&key);
+        Self { kind, name, key }
+    }
+
     /// A node of kind `event`: a timer, a stage or the like.
     pub fn event(name: impl Into<String>) -> Self {
         Self::new(Self::EVENT, name)

@@ -6,6 +6,7 @@ use crate::graph::Graph;
 use crate::reaction::Switch;
 use crate::route::Routes;
 use crate::statistics::ReactionStatistics;
+use crate::{BuildError, Reactions, Reactor, Source};
 use crate::{Clock, DropReason, StopSignal};
 use std::any::Any;
 use std::fmt;
@@ -62,6 +63,12 @@ impl PlantHandle {
             ) {}
         }
         Ok(())
+    }
+
+    /// Installs a reactor now, as a word does that needs one of its own. The inputs that it requires
+    /// must have been declared already.
+    pub fn install(&self, reactor: impl Reactor) -> Result<(), BuildError> {
+        self.0.bind(Reactions::install(self, Source::NONE, reactor))
     }
 
     /// The plant's one `S`, made on first use and dropped after its reactors. It is how the uses of

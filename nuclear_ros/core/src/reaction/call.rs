@@ -2,7 +2,7 @@
 
 use super::{DropReason, Failure, Mark, Reaction, contain};
 use crate::Source;
-use crate::extend::{Outbox, Outcome};
+use crate::extend::{Memo, Outbox, Outcome};
 use crate::scheduler::{Parcel, Permit, Scheduler, current};
 use crate::statistics::Birth;
 use std::sync::Arc;
@@ -16,6 +16,7 @@ pub(crate) struct Call {
     /// Which of the reaction's followers hears of its end.
     pub(crate) follower: Option<u8>,
     pub(crate) birth: Option<Box<Birth>>,
+    pub(crate) memo: Option<Memo>,
     /// Whether the shutdown stage caused it, and is waiting for its end.
     pub(crate) is_shutdown: bool,
 }
@@ -29,6 +30,7 @@ impl Call {
             depth: 0,
             follower: None,
             birth: None,
+            memo: None,
             is_shutdown: false,
         }
     }

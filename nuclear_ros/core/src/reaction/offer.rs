@@ -62,11 +62,9 @@ impl Reaction {
             &self.hooks.preconditions,
             self.placement.inline,
         );
-        if made
-            && state & Mark::Measured as u8 != 0
-            && let Some(task) = outbox.last_mut()
-        {
-            task.call.birth = Some(Birth::now(self));
+        if made && let Some(task) = outbox.last_mut() {
+            task.call.memo = cause.memo.take();
+            task.call.birth = (state & Mark::Measured as u8 != 0).then(|| Birth::now(self));
         }
         made
     }

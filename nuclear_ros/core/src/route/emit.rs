@@ -89,6 +89,14 @@ impl<T: Message> Emit<T> {
         self.delay(message.into(), move |clock| clock.to_timer_time(time));
     }
 
+    /// Whether anything reacts to `T` or reads it now, so that a costly one is worth making.
+    pub fn is_heard(&self) -> bool {
+        match &self.target {
+            Target::Route(route) => route.is_heard(),
+            Target::Probe(_) => true,
+        }
+    }
+
     /// An emitter whose messages come from `source`, for a reactor that serves several.
     #[must_use]
     pub fn in_source(&self, source: impl Into<Source>) -> Self {

@@ -129,6 +129,11 @@ impl<T: Message> Route<T> {
             && listeners.watchers.is_empty()
     }
 
+    fn is_heard(&self) -> bool {
+        let listeners = self.listeners.load();
+        !listeners.subscribers.is_empty() || !listeners.watchers.is_empty() || self.store.is_kept()
+    }
+
     pub(crate) fn add_watcher(&self, watcher: &Arc<Watcher<T>>) {
         self.change(|listeners| listeners.watchers.push(watcher.clone()));
     }

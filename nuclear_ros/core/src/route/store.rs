@@ -32,6 +32,10 @@ impl<T> Store<T> {
         }
     }
 
+    pub(super) fn is_kept(&self) -> bool {
+        self.depth.load(Ordering::Relaxed) > 0
+    }
+
     pub(super) fn retain(&self, depth: usize) {
         self.depth.fetch_max(depth, Ordering::Relaxed);
     }

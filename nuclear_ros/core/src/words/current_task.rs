@@ -35,6 +35,11 @@ impl CurrentTask {
         current::with(|call| Self(call.reaction.clone()))
     }
 
+    /// The [memo](crate::extend::Cause::set_memo) of the innermost task on this thread, if it is an `M`.
+    pub fn memo<M: Any + Send + Sync>() -> Option<Arc<M>> {
+        current::with(|call| call.memo.clone())??.downcast().ok()
+    }
+
     /// Its reaction's name, as in `BallDetector::detect`.
     pub fn reaction(&self) -> &str {
         &self.0.name
