@@ -46,9 +46,14 @@ FAN_OUT_EMPTY = Case("fan_out_empty", steps=128)
 FAN_OUT_4MB = Case("fan_out_4mb", steps=128)
 ALLOCATIONS = Case("allocations", Unit.ALLOCATIONS)
 IDLE = Case("idle", Unit.CORE_PERCENT, warm_up=1, samples=4, steps=250)
+DIRECTOR = {
+    name: Case(f"director_{name}", steps=1)
+    for name in ("steady_50", "steady_500", "decisions_50", "decisions_500", "take_over")
+}
 
 _TIMED = Cargo("timed", workspace=".", package="nuclear_ros_bench")
 _COUNTED = Cargo("counted", workspace=".", package="nuclear_ros_bench")
+_DIRECTED = Cargo("directed", workspace=".", package="nuclear_ros_bench", features="director")
 _COPPER = Cargo("copper", workspace="bench/peers/copper", package="copper")
 _RCLCPP_INTRA = CMake("rclcpp_intra", project="rclcpp", needs="rclcpp", uses_network=True)
 _NUCLEAR = CMake("nuclear", project="nuclear", needs="NUClear")
@@ -74,4 +79,5 @@ ENTRIES = (
     Entry(FAN_OUT_4MB, OURS, _TIMED, _TWO_WORKERS),
     Entry(ALLOCATIONS, OURS, _COUNTED, _TWO_WORKERS),
     Entry(IDLE, OURS, _TIMED, _TWO_WORKERS),
+    *(Entry(case, OURS, _DIRECTED, _TWO_WORKERS) for case in DIRECTOR.values()),
 )

@@ -10,6 +10,7 @@ from .catalogue import (
     CHAIN_ALLOCATING,
     CHAIN_MEASURED,
     CHAIN_MEASURED_BEFORE,
+    DIRECTOR,
     FAN_OUT_4MB,
     FAN_OUT_EMPTY,
     IDLE,
@@ -78,4 +79,15 @@ TARGETS = (
     Target("Cost of 4 MB over empty", (FAN_OUT_4MB, OURS), (FAN_OUT_EMPTY, OURS), at_most=1.1),
     Target("Allocations per hop", (ALLOCATIONS, OURS), at_most=1),
     Target("Idle, % of a core", (IDLE, OURS), at_most=0.5),
+    Target("Director: decisions for 50, ns", (DIRECTOR["decisions_50"], OURS), at_most=20_000),
+    Target("Director: take-over, ns", (DIRECTOR["take_over"], OURS), at_most=50_000),
+    *(
+        Target(
+            f"Director: 500 over 50, {name}",
+            (DIRECTOR[f"{name}_500"], OURS),
+            (DIRECTOR[f"{name}_50"], OURS),
+            at_most=15,
+        )
+        for name in ("decisions", "steady")
+    ),
 )

@@ -9,6 +9,9 @@ pub use nuclear_ros_config::{self as config, Configuration, Configured};
 #[doc(inline)]
 pub use nuclear_ros_core::*;
 pub use nuclear_ros_derive::Message;
+#[cfg(feature = "director")]
+#[doc(inline)]
+pub use nuclear_ros_director as director;
 #[cfg(feature = "interfaces")]
 #[doc(inline)]
 pub use nuclear_ros_interfaces::{self as interfaces, msg, srv};

@@ -9,6 +9,7 @@ macro_rules! pages {
 }
 
 pages! {
+    director: "docs/director.md",
     readme: "README.md",
     scheduling: "docs/scheduling.md",
     time: "docs/time.md",

@@ -1,0 +1,435 @@
+//! Finds the provider for one task, or the pushes that would make one usable, or why there is none.
+
+use super::standing::{Claim, Lineage, branches, contest};
+use super::{ConditionId, GroupId, Groups, Holder, Machine, ProviderId, Push};
+use smallvec::SmallVec;
+use std::cell::OnceCell;
+use std::cmp::Ordering;
+
+/// Ladders can branch at every rung. A search that has tried this many gives up on the rest.
+const MAX_RUNGS_TRIED: u32 = 10_000;
+
+pub(super) enum Choice {
+    Usable {
+        provider: ProviderId,
+        needs: Groups,
+        /// The task runs already, and a stronger one has reserved something that it uses.
+        deferred: bool,
+    },
+    /// The task waits for `condition`, which these providers are to bring nearer.
+    Push {
+        condition: ConditionId,
+        providers: Vec<ProviderId>,
+    },
+    Blocked(Blocker),
+}
+
+/// Why a task waits.
+#[derive(Clone)]
+pub(super) enum Blocker {
+    NoProvider(GroupId),
+    /// A branch that is at least as strong holds `group`.
+    Held {
+        group: GroupId,
+        by: GroupId,
+    },
+    Reserved {
+        group: GroupId,
+        by: GroupId,
+    },
+    /// An earlier task of the same pack uses this group.
+    Claimed(GroupId),
+    /// This group needs itself, or is an ancestor of the task.
+    Cycle(GroupId),
+    Unmet {
+        condition: ConditionId,
+        pushing: Groups,
+    },
+    /// This required task of the same pack cannot run.
+    Sibling(GroupId),
+    /// The requester is about to replace its pack.
+    Outdated(GroupId),
+    /// Giving it a provider would undo the reason for giving it one.
+    Contested,
+    Failed,
+}
+
+/// A provider that is usable once its `wants` are met, which is now if there are none.
+struct Candidate {
+    provider: ProviderId,
+    wants: Vec<Want>,
+}
+
+/// A condition that does not hold, and the shortest ways to it.
+struct Want {
+    condition: ConditionId,
+    ladders: Vec<Ladder>,
+}
+
+struct Ladder {
+    rungs: usize,
+    /// The providers at its far end, which can run now.
+    first: Vec<ProviderId>,
+}
+
+/// One task on whose standing groups are tried.
+struct Claimant {
+    claim: Claim,
+    lineage: OnceCell<Lineage>,
+    /// The stamp of the pack that is being applied, if the task is in it.
+    stamp: Option<u64>,
+    /// The groups being tried, outermost first.
+    path: Groups,
+    needs: Groups,
+    deferred: bool,
+}
+
+struct Search<'a> {
+    machine: &'a Machine,
+    /// The task that is being placed.
+    pusher: Claim,
+    /// The rungs above the one that is being tried.
+    climbing: SmallVec<[ProviderId; 4]>,
+    rungs_tried: u32,
+    met_a_reservation: bool,
+}
+
+impl Machine {
+    /// `stamp` marks the groups that earlier tasks of the same pack have claimed.
+    ///
+    /// Also returns whether a reservation bore on the choice.
+    pub(super) fn choose(&self, claim: Claim, stamp: u64) -> (Choice, bool) {
+        let mut claimant = Claimant::new(claim, Some(stamp));
+        let mut search = Search {
+            machine: self,
+            pusher: claim,
+            climbing: SmallVec::new(),
+            rungs_tried: 0,
+            met_a_reservation: false,
+        };
+        let choice = match search.try_group(&mut claimant, claim.group) {
+            Err(blocker) => Choice::Blocked(blocker),
+            Ok(Candidate { provider, wants }) => match (wants.first(), self.plan(&wants)) {
+                (Some(want), Some(ladder)) => Choice::Push {
+                    condition: want.condition,
+                    providers: ladder.first,
+                },
+                _ => Choice::Usable {
+                    provider,
+                    needs: claimant.needs,
+                    deferred: claimant.deferred,
+                },
+            },
+        };
+        (choice, search.met_a_reservation)
+    }
+
+    /// The push on `group`, if its pusher is in the tree and stronger than the group's own task.
+    pub(super) fn binding_push(&self, group: GroupId) -> Option<Push> {
+        let push = self.groups[group].push?;
+        self.outranks_holder(push.pusher, group).then_some(push)
+    }
+
+    /// Whether `pusher` may bind the provider's group to it.
+    pub(super) fn may_push(&self, pusher: Claim, provider: ProviderId) -> bool {
+        let group = self.providers[provider].group;
+        let outbids = |present: Push| {
+            let (Some(own), Some(other)) = (self.lineage(pusher), self.lineage(present.pusher))
+            else {
+                return false;
+            };
+            // A subtask may change what its own ancestor pushed for.
+            branches(&own, &other).1.is_empty() || contest(&own, &other).is_gt()
+        };
+        let present = self.binding_push(group);
+        self.outranks_holder(pusher, group)
+            && present.is_none_or(|present| present.provider == provider || outbids(present))
+    }
+
+    fn outranks_holder(&self, pusher: Claim, group: GroupId) -> bool {
+        let (Some(own), Some(holder)) = (self.lineage(pusher), self.holder_lineage(group)) else {
+            return false;
+        };
+        !holder[holder.len() - 1].is(&pusher) && contest(&own, &holder).is_gt()
+    }
+
+    /// The pushes to make now for `wants`. The longest ladders go first, all together.
+    fn plan(&self, wants: &[Want]) -> Option<Ladder> {
+        let rungs = wants.iter().map(|want| want.ladders[0].rungs).max()?;
+        let longest: Vec<_> = wants
+            .iter()
+            .filter(|want| want.ladders[0].rungs == rungs)
+            .collect();
+        let mut first = Vec::new();
+        self.combine(&longest, &mut first)
+            .then_some(Ladder { rungs, first })
+    }
+
+    /// Picks a ladder for each want, such that no group is pushed two ways.
+    fn combine(&self, wants: &[&Want], chosen: &mut Vec<ProviderId>) -> bool {
+        let Some((want, rest)) = wants.split_first() else {
+            return true;
+        };
+        let before = chosen.len();
+        want.ladders.iter().any(|ladder| {
+            chosen.truncate(before);
+            let clash = |a: ProviderId, b: ProviderId| {
+                a != b && self.providers[a].group == self.providers[b].group
+            };
+            if ladder
+                .first
+                .iter()
+                .any(|&new| chosen.iter().any(|&old| clash(new, old)))
+            {
+                return false;
+            }
+            chosen.extend(&ladder.first);
+            self.combine(rest, chosen)
+        })
+    }
+}
+
+impl Claimant {
+    fn new(claim: Claim, stamp: Option<u64>) -> Self {
+        Self {
+            claim,
+            lineage: OnceCell::new(),
+            stamp,
+            path: Groups::new(),
+            needs: Groups::new(),
+            deferred: false,
+        }
+    }
+
+    fn lineage(&self, machine: &Machine) -> &Lineage {
+        self.lineage.get_or_init(|| {
+            machine
+                .lineage(self.claim)
+                .expect("only tasks in the tree are placed")
+        })
+    }
+
+    /// A push binds the task that holds the group: not a rival for it, nor one that only needs it.
+    fn push_on(&self, machine: &Machine, group: GroupId) -> Option<Push> {
+        let holds_it =
+            group == self.claim.group && machine.groups[group].is_held_by(self.claim.requester);
+        holds_it.then(|| machine.binding_push(group))?
+    }
+
+    /// Checks that nothing stands between this task and `group`.
+    fn reach(&mut self, machine: &Machine, group: GroupId) -> Result<(), Blocker> {
+        if self.path.contains(&group) {
+            return Err(Blocker::Cycle(group));
+        }
+        if self.stamp == Some(machine.groups[group].claimed_at) {
+            return Err(Blocker::Claimed(group));
+        }
+        let was_running = machine.groups[self.claim.group].runs_for(self.claim.requester);
+        if !self.has_already(machine, group) {
+            self.win(machine, group, was_running)?;
+        }
+        match self.reserver_of(machine, group) {
+            Some(by) if !was_running => return Err(Blocker::Reserved { group, by }),
+            reserver => self.deferred |= reserver.is_some(),
+        }
+        Ok(())
+    }
+
+    /// Whether `group` is a need that this task's own subtasks hold. In a running tree most are.
+    fn has_already(&self, machine: &Machine, group: GroupId) -> bool {
+        let mut requester = self.claim.requester;
+        let mut is_next =
+            |&link: &GroupId| machine.groups[link].is_held_by(requester.replace(link));
+        !self.path.is_empty() && self.path.iter().chain([&group]).all(&mut is_next)
+    }
+
+    fn win(&self, machine: &Machine, group: GroupId, was_running: bool) -> Result<(), Blocker> {
+        let is_own = |holder: &Holder| holder.claim.is(&self.claim);
+        if !machine.groups[group].holder.as_ref().is_some_and(is_own)
+            && let Some(holder) = machine.holder_lineage(group)
+        {
+            let wins = match contest(self.lineage(machine), &holder) {
+                // A tie goes to the task that was running before this decision.
+                Ordering::Equal => group == self.claim.group && was_running,
+                order => order.is_gt(),
+            };
+            if !wins {
+                return Err(match branches(self.lineage(machine), &holder).1.first() {
+                    Some(head) => Blocker::Held {
+                        group,
+                        by: head.group,
+                    },
+                    None => Blocker::Cycle(group),
+                });
+            }
+        }
+        self.ally_that_uses(machine, group)
+            .map_or(Ok(()), |by| Err(Blocker::Held { group, by }))
+    }
+
+    /// A task that is required beside one of this task's ancestors, and cannot do without `group`.
+    /// Taking that from it would block their pack, and so remove this task too.
+    fn ally_that_uses(&self, machine: &Machine, group: GroupId) -> Option<GroupId> {
+        let mut users = machine.groups[group]
+            .needed_by
+            .iter()
+            .copied()
+            .chain([group]);
+        users.find(|&user| {
+            let Some(Holder { claim, needs, .. }) = &machine.groups[user].holder else {
+                return false;
+            };
+            let is_beside =
+                |ancestor: &Claim| ancestor.requester == claim.requester && ancestor.group != user;
+            !claim.optional
+                && claim.requester.is_some()
+                && claim.requester != self.claim.requester
+                && Some(user) != self.claim.requester
+                && (user == group || needs.contains(&group))
+                && self.lineage(machine).iter().any(is_beside)
+        })
+    }
+
+    /// The task, no weaker than this one, whose provider needs `group` and is about to request it.
+    fn reserver_of(&self, machine: &Machine, group: GroupId) -> Option<GroupId> {
+        machine.groups[group]
+            .needed_by
+            .iter()
+            .copied()
+            .find(|&reserver| {
+                let state = &machine.groups[reserver];
+                Some(reserver) != self.claim.requester
+                    && !self.path.contains(&reserver)
+                    && state.awaits_answer()
+                    && state
+                        .holder
+                        .as_ref()
+                        .is_some_and(|holder| holder.needs.contains(&group))
+                    && machine.holder_lineage(reserver).is_some_and(|other| {
+                        let own = self.lineage(machine);
+                        // An equal that was placed earlier in this very decision is not turned out again.
+                        let is_placed = machine.groups[self.claim.group]
+                            .is_held_by(self.claim.requester)
+                            && !machine.groups[self.claim.group].runs_for(self.claim.requester);
+                        let yields = if is_placed {
+                            Ordering::is_lt
+                        } else {
+                            Ordering::is_le
+                        };
+                        !branches(own, &other).1.is_empty() && yields(contest(own, &other))
+                    })
+            })
+    }
+}
+
+impl Search<'_> {
+    /// The first provider that is usable now, or else the first that pushes could make so.
+    fn try_group(&mut self, claimant: &mut Claimant, group: GroupId) -> Result<Candidate, Blocker> {
+        let machine = self.machine;
+        let reached = claimant.reach(machine, group);
+        self.met_a_reservation |=
+            claimant.deferred || matches!(reached, Err(Blocker::Reserved { .. }));
+        reached?;
+
+        let push = claimant.push_on(machine, group);
+        let providers = push
+            .iter()
+            .map(|push| &push.provider)
+            .chain(&machine.groups[group].providers);
+
+        let (needs_before, deferred_before) = (claimant.needs.len(), claimant.deferred);
+        let (mut pushable, mut first_blocker) = (None, None);
+        for &provider in providers.filter(|&&provider| machine.providers[provider].enabled) {
+            match self.try_provider(claimant, provider) {
+                Ok(wants) if wants.is_empty() => return Ok(Candidate { provider, wants }),
+                Ok(wants) => _ = pushable.get_or_insert(Candidate { provider, wants }),
+                Err(blocker) => _ = first_blocker.get_or_insert(blocker),
+            }
+            claimant.needs.truncate(needs_before);
+            claimant.deferred = deferred_before;
+        }
+        pushable.ok_or(first_blocker.unwrap_or(Blocker::NoProvider(group)))
+    }
+
+    fn try_provider(
+        &mut self,
+        claimant: &mut Claimant,
+        provider: ProviderId,
+    ) -> Result<Vec<Want>, Blocker> {
+        let machine = self.machine;
+        let declared = &machine.providers[provider];
+        let mut wants = Vec::new();
+        let unmet = |condition| Blocker::Unmet {
+            condition,
+            pushing: Groups::new(),
+        };
+
+        // The target of a push is on its way to another state, so its own conditions are waived.
+        let is_target = || {
+            claimant
+                .push_on(machine, declared.group)
+                .is_some_and(|push| push.provider == provider)
+        };
+        for &condition in &declared.when {
+            if !machine.conditions[condition].holds && !is_target() {
+                wants.push(self.want(condition).ok_or(unmet(condition))?);
+            }
+        }
+
+        claimant.path.push(declared.group);
+        let needs = declared.needs.iter().try_for_each(|&need| {
+            if !claimant.needs.contains(&need) {
+                wants.extend(self.try_group(claimant, need)?.wants);
+                claimant.needs.push(need);
+            }
+            Ok(())
+        });
+        claimant.path.pop();
+        needs?;
+
+        match wants.first() {
+            Some(want) if machine.plan(&wants).is_none() => Err(unmet(want.condition)),
+            _ => Ok(wants),
+        }
+    }
+
+    /// The shortest ladders to `condition`, if there are any.
+    fn want(&mut self, condition: ConditionId) -> Option<Want> {
+        let causes = self.machine.conditions[condition].causes.iter();
+        let mut ladders: Vec<_> = causes
+            .filter_map(|&provider| self.ladder_to(provider))
+            .collect();
+        let shortest = ladders.iter().map(|ladder| ladder.rungs).min()?;
+        ladders.retain(|ladder| ladder.rungs == shortest);
+        Some(Want { condition, ladders })
+    }
+
+    fn ladder_to(&mut self, provider: ProviderId) -> Option<Ladder> {
+        let machine = self.machine;
+        let declared = &machine.providers[provider];
+        self.rungs_tried += 1;
+        let is_open = declared.enabled
+            && !self.climbing.contains(&provider)
+            && self.rungs_tried < MAX_RUNGS_TRIED;
+        if !(is_open && machine.may_push(self.pusher, provider)) {
+            return None;
+        }
+
+        // It would run with its group's own task, so it is tried on that task's standing.
+        let mut owner = Claimant::new(machine.groups[declared.group].holder.as_ref()?.claim, None);
+        self.climbing.push(provider);
+        let wants = self.try_provider(&mut owner, provider);
+        self.climbing.pop();
+
+        Some(match machine.plan(&wants.ok()?) {
+            Some(below) => Ladder {
+                rungs: below.rungs + 1,
+                ..below
+            },
+            None => Ladder {
+                rungs: 1,
+                first: vec![provider],
+            },
+        })
+    }
+}

@@ -1,0 +1,93 @@
+//! `Uses`: how a subtask is doing.
+
+use super::role::Role;
+use crate::machine::GroupId;
+use crate::runtime::Director;
+use nuclear_ros_core::DropReason;
+use nuclear_ros_core::extend::{Cause, Declaration, Input};
+use nuclear_ros_core::graph::Relation;
+use std::marker::PhantomData;
+use std::sync::{Arc, OnceLock};
+
+/// How this provider's subtask `T` stood when the run was triggered. In a reaction that is no
+/// provider, it describes the root task `T`.
+#[derive(Debug)]
+pub struct Uses<T> {
+    state: RunState,
+    done: bool,
+    task: PhantomData<fn() -> T>,
+}
+
+/// What has become of a request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum RunState {
+    /// There is none.
+    NoTask,
+    /// It has a provider.
+    Running,
+    /// It waits.
+    Queued,
+    /// Its provider failed, and it has not been requested again.
+    Failed,
+}
+
+impl<T> Uses<T> {
+    /// A value to call the reaction with, from a test.
+    pub fn new(state: RunState, done: bool) -> Self {
+        Self {
+            state,
+            done,
+            task: PhantomData,
+        }
+    }
+
+    /// What has become of the request.
+    pub fn state(&self) -> RunState {
+        self.state
+    }
+
+    /// Whether the provider of `T` has said that it is done, whoever's task that was. It stays so
+    /// until that provider's next pack, even if a new task has arrived.
+    pub fn is_done(&self) -> bool {
+        self.done
+    }
+}
+
+/// Where to look.
+pub struct Viewpoint {
+    director: Arc<Director>,
+    requester: Arc<OnceLock<GroupId>>,
+    group: GroupId,
+}
+
+impl<T: Send + Sync + 'static> Input for Uses<T> {
+    type State = Viewpoint;
+
+    fn bind(declaration: &mut Declaration) -> Viewpoint {
+        let director = Director::of(declaration);
+        let (group, node) = director.group::<T>();
+        declaration.edge(Relation::CoMessage, node);
+        let requester = declaration.shared::<Role>().group.clone();
+        Viewpoint {
+            director,
+            requester,
+            group,
+        }
+    }
+
+    fn fetch(view: &Viewpoint, _: &mut Cause) -> Result<Self, DropReason> {
+        let usage = view
+            .director
+            .books()
+            .machine
+            .usage(view.requester.get().copied(), view.group);
+        let state = match (usage.requested, usage.running, usage.failed) {
+            (false, ..) => RunState::NoTask,
+            (_, true, _) => RunState::Running,
+            (.., true) => RunState::Failed,
+            _ => RunState::Queued,
+        };
+        Ok(Self::new(state, usage.done))
+    }
+}
