@@ -143,7 +143,8 @@ impl Builder {
         let clock = self.clock.unwrap_or_else(Clock::real);
         let plant = PlantHandle(Arc::new(Plant::new(self.settings, clock, self.routes)));
         plant.clock().attach(&plant.0);
-        let power_plant = PowerPlant::new(plant.clone());
+        let power_plant = PowerPlant::new(plant.clone())
+            .map_err(|error| Problem::refused("the plant", error.to_string()))?;
         for provide in self.services.into_iter().rev() {
             provide(&plant);
         }
@@ -172,7 +173,7 @@ impl Builder {
             let cause = "only a virtual clock can be stepped: use `Clock::simulated`";
             return Err(Problem::refused("the plant", cause.to_owned()).into());
         }
-        self.build().map(SteppedPlant::start)
+        self.without_signals().build().map(SteppedPlant::start)
     }
 
     fn refusals(&self) -> Vec<String> {

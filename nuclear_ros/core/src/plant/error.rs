@@ -117,7 +117,7 @@ pub enum RunError {
     /// A reaction failed, in a plant that [stops on failure](crate::Builder::stop_on_failure).
     #[error(transparent)]
     Failed(Failure),
-    /// The operating system refused a thread, a signal handler, or settings that a
+    /// The operating system refused a thread, or settings that a
     /// [`Pool`](crate::Pool) insists on.
     #[error("cannot {action}: {cause}")]
     #[non_exhaustive]

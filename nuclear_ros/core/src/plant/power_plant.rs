@@ -37,6 +37,9 @@ use super::{Builder, PlantHandle, RunError, SteppedPlant, threaded};
 #[derive(Debug)]
 pub struct PowerPlant {
     handle: PlantHandle,
+    /// From before the first reactor is installed until the last is dropped, so that no signal cuts
+    /// either short.
+    _signals: Option<Signals>,
 }
 
 impl PowerPlant {
@@ -45,8 +48,16 @@ impl PowerPlant {
         Builder::new()
     }
 
-    pub(super) fn new(handle: PlantHandle) -> Self {
-        Self { handle }
+    pub(super) fn new(handle: PlantHandle) -> Result<Self, RunError> {
+        let signals = handle
+            .0
+            .settings
+            .handle_signals
+            .then(|| Signals::stop(&handle));
+        Ok(Self {
+            _signals: signals.transpose()?,
+            handle,
+        })
     }
 
     /// The handle, to stop the plant from another thread or to look at its graph.
@@ -59,12 +70,6 @@ impl PowerPlant {
     /// On a virtual clock this thread runs all tasks, as fast as it can.
     pub fn run(self) -> Result<(), RunError> {
         let plant = &self.handle.0;
-        let signals = plant
-            .settings
-            .handle_signals
-            .then(|| Signals::stop(&self.handle));
-        // Kept until the reactors are dropped, so that a late signal cannot cut that short.
-        let _signals = signals.transpose()?;
         if plant.clock.is_virtual() {
             return SteppedPlant::start(self).run();
         }

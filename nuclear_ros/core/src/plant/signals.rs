@@ -17,6 +17,7 @@ const SIGNALS_TO_ABORT: usize = 3;
 static LISTENERS: Mutex<Option<Listeners>> = Mutex::new(None);
 
 /// Listens until dropped.
+#[derive(Debug)]
 pub(super) struct Signals {
     handle: iterator::Handle,
     /// Gives the number of signals that it heard.
