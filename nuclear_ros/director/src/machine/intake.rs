@@ -151,7 +151,7 @@ impl Machine {
             Some(parent) => self.rerun(parent, RunReason::SubtaskDone),
             // If it has been requested anew, that request has an answer of its own coming.
             None if self.roots.iter().any(|root| root.task.serial == serial) => {
-                self.withdraw_root(ticket.group, is_enabled)
+                self.withdraw_root(ticket.group, is_enabled);
             }
             None => {}
         }

@@ -167,7 +167,7 @@ impl Books {
                 let orders = &mut decision.orders;
                 match action {
                     Action::Start(ticket) | Action::Stop(ticket) => {
-                        lines[ticket.group].transition(&ticket, orders)
+                        lines[ticket.group].transition(&ticket, orders);
                     }
                     Action::Provide(provider, ticket) => {
                         let callee = providers[provider].clone();

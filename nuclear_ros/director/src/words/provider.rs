@@ -89,7 +89,7 @@ impl<'a> Provider<'a> {
             declaration
                 .shared::<Role>()
                 .causing
-                .push(Causing::new(state))
+                .push(Causing::new(state));
         }))
     }
 

@@ -169,7 +169,7 @@ fn users_of_legs(r: &mut Reactions<Script>) {
     leaf::<Legs>(r);
     r.on(
         |s: &Script, _: Trigger<Poke>, legs: Uses<Legs>, unprovided: Uses<Dive>| {
-            s.note(format!("{:?} {:?}", legs.state(), unprovided.state()))
+            s.note(format!("{:?} {:?}", legs.state(), unprovided.state()));
         },
     );
 }

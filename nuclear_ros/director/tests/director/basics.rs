@@ -18,7 +18,7 @@ fn a_root_task_runs_its_provider_each_time_that_it_is_requested() {
 fn each_run_knows_its_reason() {
     fn transitions<T: Named>(r: &mut Reactions<Script>) {
         r.on(|s: &Script, _: Start<T>, reason: RunReason| {
-            s.note(format!("{} {reason:?}", T::NAME))
+            s.note(format!("{} {reason:?}", T::NAME));
         });
         r.on(|s: &Script, _: Stop<T>, reason: RunReason| s.note(format!("{} {reason:?}", T::NAME)));
     }
@@ -70,7 +70,7 @@ fn a_tree_unfolds_level_by_level() {
     };
     scenario(bind, |rig| {
         rig.ask::<Body>(0)
-            .gives("Body, Arms, Legs, Elbow, Wrist, Hip, Knee")
+            .gives("Body, Arms, Legs, Elbow, Wrist, Hip, Knee");
     });
 }
 

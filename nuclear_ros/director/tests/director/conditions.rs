@@ -32,7 +32,7 @@ fn a_state_from_start_up_counts() {
                 steady_kick(r),
                 _ = r.on(|_: &Script| Stance::Steady).startup(),
             )
-                .1
+                .1;
         },
         |rig| {
             rig.ask::<Kick>(0).gives("Kick");
@@ -223,7 +223,7 @@ fn a_provider_that_is_usable_now_is_preferred_to_a_push() {
                 walks(r),
                 _ = r.provide(|s: &Script, _: Provide<Kick>| s.note("Tap")),
             )
-                .1
+                .1;
         },
         |rig| {
             walking(rig);

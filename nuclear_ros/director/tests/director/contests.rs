@@ -240,7 +240,7 @@ fn a_branch_does_not_take_what_a_task_required_beside_it_must_have() {
         walker(r);
     };
     scenario(bind, |rig| {
-        rig.ask::<Play>(0).gives("Kick, Walk, Legs(Walk)")
+        rig.ask::<Play>(0).gives("Kick, Walk, Legs(Walk)");
     });
 }
 

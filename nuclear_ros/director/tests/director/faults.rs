@@ -69,7 +69,7 @@ fn a_root_request_from_inside_a_provider_is_not_its_subtask() {
         stop::<Wave>(r);
     };
     scenario(bind, |rig| {
-        rig.ask::<Play>(0).withdraw::<Play>().gives("Wave")
+        rig.ask::<Play>(0).withdraw::<Play>().gives("Wave");
     });
 }
 
