@@ -28,11 +28,8 @@ fn a_condition_gates_its_provider() {
 fn a_state_from_start_up_counts() {
     scenario(
         |r| {
-            (
-                steady_kick(r),
-                _ = r.on(|_: &Script| Stance::Steady).startup(),
-            )
-                .1;
+            steady_kick(r);
+            r.on(|_: &Script| Stance::Steady).startup();
         },
         |rig| {
             rig.ask::<Kick>(0).gives("Kick");
@@ -219,11 +216,8 @@ fn a_task_that_waits_to_push_wakes_when_the_group_gets_a_task() {
 fn a_provider_that_is_usable_now_is_preferred_to_a_push() {
     scenario(
         |r| {
-            (
-                walks(r),
-                _ = r.provide(|s: &Script, _: Provide<Kick>| s.note("Tap")),
-            )
-                .1;
+            walks(r);
+            r.provide(|s: &Script, _: Provide<Kick>| s.note("Tap"));
         },
         |rig| {
             walking(rig);
