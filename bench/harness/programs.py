@@ -47,7 +47,8 @@ class Cargo:
         """Builds the program in release mode, and says where it is."""
         command = ["cargo", "build", "--release", "--message-format=json-render-diagnostics"]
         command += [f"--manifest-path={self.workspace}/Cargo.toml"]
-        command += [f"--package={self.package}", f"--bin={self.name}", f"--features={self.features}"]
+        command += [f"--package={self.package}", f"--bin={self.name}"]
+        command += [f"--features={self.features}"]
         if self.workspace != ".":
             command.append(f"--target-dir={_BUILDS / self.package}")
         messages = map(json.loads, output_of(*command).splitlines())
