@@ -4,6 +4,8 @@
 //! [`ros`] shows that to ROS 2, and [`roles`] puts these together for the `darwin` program.
 
 pub mod camera;
+pub mod motion;
+pub mod platform;
 pub mod report;
 pub mod roles;
 pub mod ros;

@@ -1,0 +1,3 @@
+//! The Darwin-OP's servo bus.
+
+#![forbid(unsafe_code)]

@@ -1,0 +1,11 @@
+//! How the robot moves, as Director providers in three layers.
+//!
+//! [`planning`] decides how to move, a [`skill`] performs one kind of movement, and [`actuation`]
+//! holds the limbs that the skills compete for.
+
+pub mod actuation;
+pub mod planning;
+pub mod skill;
+mod stability;
+
+pub use stability::Stability;

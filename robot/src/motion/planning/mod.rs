@@ -1,0 +1,1 @@
+//! Planners, which choose among the skills.

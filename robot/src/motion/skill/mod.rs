@@ -1,0 +1,1 @@
+//! Skills, which each perform one kind of movement.
