@@ -232,7 +232,7 @@ fn futures_for_a_runtime_that_is_gone_are_counted() {
     let handle = idle_runtime().handle().clone();
     let mut rig = Rig::new(|it| drop(it.on(Oracle::double).on_runtime(handle).max_futures(1)));
     rig.ask([1, 2]);
-    assert_eq!(rig.answers(), []);
+    assert!(rig.answers().is_empty());
     assert_eq!(
         rig.drops(),
         [(DropReason::Refused("its runtime has shut down"), 2)]
