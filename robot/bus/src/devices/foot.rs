@@ -27,8 +27,8 @@ pub struct Reading {
     /// The force on each corner, in millinewtons.
     pub cells: [u16; 4],
     /// The centre of pressure across and along the foot, from 0 to [`MOST_CENTRE`], or `None` in
-    /// the air. On the left foot the counts grow to the right and backwards. The right foot's
-    /// sensor is turned half round, so there they grow to the left and ahead.
+    /// the air. By NUbots' driver, on the left foot the counts grow to the left and ahead. The
+    /// right foot's sensor is turned half round.
     pub centre: Option<[u8; 2]>,
 }
 
