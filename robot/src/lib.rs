@@ -9,6 +9,7 @@ pub mod platform;
 pub mod report;
 pub mod roles;
 pub mod ros;
+pub mod sensing;
 pub mod vision;
 
 /// The group of the reactions that read frames and write results. They take turns, so a slow disk
