@@ -18,6 +18,7 @@ from launcher import launched, needs_ros2
 from program import LAUNCH_GRACE_S, PATIENCE_S
 from remote import Remote
 from sensor_msgs.msg import Image
+from workspace import TARGET, WITH_ZENOH
 
 LAUNCH = ["ros2", "launch", "nuclear_ros", "darwin.launch.py"]
 RUNNING = "ball at|no ball in sight"
@@ -74,11 +75,16 @@ def start(request, installed, tmp_path):
     @contextmanager
     def start(case):
         expected = shlex.split(case.command_line)
+        lacks_transport = case is OVER_ZENOH and not WITH_ZENOH
         if request.param == "directly":
-            command = [installed.program, *expected]
+            # The stage `zenoh` of scripts/test has built the other.
+            program = TARGET / "debug" / "darwin" if lacks_transport else installed.program
+            command = [program, *expected]
             if case.written:
                 (tmp_path / "written").write_text(case.written)
                 command.append(tmp_path / "written")
+        elif lacks_transport:
+            pytest.skip("colcon built darwin without Zenoh")
         else:
             command = [*LAUNCH, *shlex.split(case.given)]
         with launched(command, installed.sourced(), tmp_path) as darwin:

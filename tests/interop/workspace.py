@@ -11,6 +11,8 @@ ROOT = Path(__file__).resolve().parents[2]
 TARGET = ROOT / os.environ.get("CARGO_TARGET_DIR", "target")
 # Set to Debug, it spares a developer the optimised build.
 BUILD_TYPE = os.environ.get("NUCLEAR_ROS_BUILD_TYPE")
+# Set to OFF, it spares the builds of Zenoh that colcon and the example package would make.
+WITH_ZENOH = os.environ.get("NUCLEAR_ROS_ZENOH") != "OFF"
 
 Environment = dict[str, str]
 
@@ -59,6 +61,8 @@ class Workspace:
         environment = {**os.environ, "CARGO_TARGET_DIR": str(TARGET)}
         if BUILD_TYPE:
             environment["CMAKE_BUILD_TYPE"] = BUILD_TYPE
+        if arguments[0] == "build" and not WITH_ZENOH:
+            arguments += ("--cmake-args", "-DNUCLEAR_ROS_ZENOH=OFF", "--no-warn-unused-cli")
         if with_colcon_cargo:
             paths = [os.environ["NUCLEAR_ROS_COLCON_CARGO"], os.environ.get("PYTHONPATH")]
             environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))

@@ -58,6 +58,7 @@ impl Reactor for Odometer {
 impl Odometer {
     fn configure(&mut self, calibration: Configuration<Calibration>) {
         self.scale = calibration.scale;
+        tracing::info!("the scale is {}", self.scale);
     }
 
     fn advance(&mut self, commanded: Option<With<Speed>>, now: Time) -> msg::Trip {
