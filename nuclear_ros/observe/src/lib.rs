@@ -1,6 +1,8 @@
 //! Shows what a power plant does: a [`Logger`] with a level for each reactor, and a [`Trace`] of
 //! every task that Perfetto opens.
 
+#![forbid(unsafe_code)]
+
 mod error;
 mod log;
 mod trace;

@@ -4,10 +4,10 @@
 //! `timeline` writes them as events.
 
 mod arrows;
+mod file;
 mod timeline;
 
 use std::fmt;
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
@@ -80,13 +80,14 @@ impl Trace {
     /// How many tasks may wait to be written. Any more are lost, and counted.
     pub const QUEUE: usize = 1 << 15;
 
-    /// Creates or replaces the file at `path`, and records the tasks that are created from now on.
+    /// Creates the file at `path`, or replaces an earlier trace there, and records the tasks that
+    /// are created from now on.
     ///
     /// # Errors
-    /// [`Error::Write`] if the file cannot be created.
+    /// [`Error::Write`] if the file cannot be created, or holds something other than a trace.
     pub fn start(plant: &PlantHandle, path: impl AsRef<Path>) -> Result<Self, Error> {
         let what = format!("the trace {}", path.as_ref().display());
-        match File::create(path) {
+        match file::create(path.as_ref()) {
             Ok(file) => Self::spawn(plant, file, what),
             Err(cause) => Err(Error::Write { what, cause }),
         }

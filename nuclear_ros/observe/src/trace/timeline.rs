@@ -12,6 +12,10 @@ use nuclear_ros_core::statistics::TaskRecord;
 use super::arrows::{Arrows, Effect};
 use super::{Logged, TraceSummary};
 
+/// How every trace starts.
+pub(super) const OPENING: &str =
+    r#"[{"ph":"M","pid":1,"name":"process_name","args":{"name":"power plant"}}"#;
+
 pub(super) struct Timeline<W> {
     output: W,
     origin: Instant,
@@ -23,10 +27,7 @@ pub(super) struct Timeline<W> {
 
 impl<W: Write> Timeline<W> {
     pub(super) fn begin(mut output: W, origin: Instant) -> io::Result<Self> {
-        write!(
-            output,
-            r#"[{{"ph":"M","pid":1,"name":"process_name","args":{{"name":"power plant"}}}}"#
-        )?;
+        output.write_all(OPENING.as_bytes())?;
         Ok(Self {
             output,
             origin,

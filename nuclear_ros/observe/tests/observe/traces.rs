@@ -1,3 +1,4 @@
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
@@ -152,4 +153,25 @@ fn a_full_disk_and_a_bad_path_are_reported() {
 
     let error = Trace::start(rig.0.handle(), Path::new("no/such/folder.json")).unwrap_err();
     assert!(error.to_string().contains("no/such/folder.json: No such"));
+}
+
+#[test]
+fn an_earlier_trace_is_replaced_and_no_other_file_is() {
+    let (mut rig, folder) = (Rig::new(), tempfile::tempdir().unwrap());
+    let path = folder.path().join("run.json");
+    let mut length_after = |frames| {
+        let trace = Trace::start(rig.0.handle(), &path).unwrap();
+        rig.frames(frames);
+        trace.finish().unwrap();
+        fs::metadata(&path).unwrap().len()
+    };
+    assert!(length_after(3) > length_after(1));
+
+    fs::write(&path, "[]").unwrap();
+    let error = Trace::start(rig.0.handle(), &path).unwrap_err().to_string();
+    assert!(
+        error.contains("run.json: that file exists and is not a trace"),
+        "{error}"
+    );
+    assert_eq!(fs::read_to_string(&path).unwrap(), "[]");
 }
