@@ -63,6 +63,22 @@ fn run(at_startup: fn(PlantHandle), at_shutdown: fn()) {
 }
 
 #[test]
+fn a_signal_while_the_plant_is_being_built_shuts_it_down_in_good_order() {
+    struct Interrupted;
+
+    impl Reactor for Interrupted {
+        fn install(&mut self, reactions: &mut Reactions<Self>) {
+            raise(SIGTERM);
+            reactions.on(|_: &Self| eprintln!("shut down")).shutdown();
+        }
+    }
+
+    let (notes, death) = in_a_process(|| PowerPlant::builder().install(Interrupted).run().unwrap());
+    assert_eq!(notes, ["shut down"]);
+    assert_eq!(death, None);
+}
+
+#[test]
 fn a_second_signal_lets_the_shutdown_finish() {
     let (notes, death) = in_a_process(|| run(|_| raise(SIGINT), || raise(SIGINT)));
     assert_eq!(notes, ["shut down"]);

@@ -3,6 +3,7 @@
 use crate::route::Route;
 use crate::{DropReason, Message, Source};
 use std::collections::VecDeque;
+use std::fmt;
 use std::sync::Arc;
 
 /// The latest messages of one type. Get it from [`Declaration::read`](super::Declaration::read).
@@ -34,5 +35,11 @@ impl<T: Message> History<T> {
 impl<T> Clone for History<T> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
+    }
+}
+
+impl<T: Message> fmt::Debug for History<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "History<{}>", T::name())
     }
 }

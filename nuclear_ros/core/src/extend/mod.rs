@@ -1,4 +1,4 @@
-//! The hooks that words are made of. The built-in words use these and nothing else.
+//! The hooks that words are made of: the built-in ones, and yours.
 //!
 //! | To add | Implement or call |
 //! |---|---|

@@ -4,6 +4,7 @@ use super::{Cause, Outbox, Sequel};
 use crate::reaction::{Link, Reaction};
 use crate::scheduler::Timer;
 use crate::{DropReason, Source, Time};
+use std::fmt;
 use std::sync::Arc;
 
 /// Triggers one reaction, from any thread. Get it from
@@ -91,5 +92,12 @@ impl TriggerSource {
 
     pub(crate) fn fires(&self, reaction: &Reaction) -> bool {
         self.0.leads_to(reaction)
+    }
+}
+
+impl fmt::Debug for TriggerSource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = self.0.get().map(|reaction| reaction.name.clone());
+        f.debug_tuple("TriggerSource").field(&name).finish()
     }
 }

@@ -9,6 +9,7 @@ use crate::route::{AnyRoute, Routes};
 use crate::scheduler::DEFAULT_QUEUE_LIMIT;
 use crate::{Clock, Emit, Message, Pool, Reactions, Reactor, Source};
 use std::any::Any;
+use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -100,7 +101,11 @@ impl Builder {
         self
     }
 
-    /// Replaces the settings of the pool with this name, whatever its reactors asked for.
+    /// Replaces the settings of the pool with this name, whatever its reactors asked for. A name
+    /// that no reaction uses is logged when the plant starts.
+    ///
+    /// All settings are replaced, so a standard pool needs its [`threads`](Pool::threads) said
+    /// again, and the background pool its [niceness](Pool::nice).
     pub fn pool(mut self, pool: Pool) -> Self {
         self.settings.pools.push(pool);
         self
@@ -185,5 +190,11 @@ impl Builder {
             refusals.push("the queue limit must be at least 1".to_owned());
         }
         refusals
+    }
+}
+
+impl fmt::Debug for Builder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Builder").finish_non_exhaustive()
     }
 }

@@ -73,7 +73,7 @@ impl Plant {
         routes.of::<Stopping>().declare_emitter(Source::NONE);
         let default_pool = settings.standard_pool(Priority::Normal);
         Self {
-            scheduler: Scheduler::new(clock.clone(), default_pool, settings.queue_limit),
+            scheduler: Scheduler::new(clock.clone(), default_pool),
             settings,
             clock,
             routes,
@@ -159,7 +159,23 @@ impl Plant {
         self.routes.open(self);
         run_stage(Stage::Startup);
         run_start_hooks(start_hooks);
+        self.warn_of_unused_pools();
         self.scheduler.admit_visitors(true);
+    }
+
+    /// It may be a slip in a name. It is no error, since a reaction may yet be bound to the pool.
+    fn warn_of_unused_pools(&self) {
+        let used = self.scheduler.pool_names();
+        for pool in &self.settings.pools {
+            if !pool.is_standard() && !used.iter().any(|name| name == pool.name()) {
+                tracing::warn!(
+                    "`Builder::pool` has settings for pool {}, in which no reaction runs; \
+                     the plant has {}",
+                    pool.name(),
+                    used.join(", ")
+                );
+            }
+        }
     }
 
     /// Drops all reactions and reactors. Handles and emitters that remain do nothing.

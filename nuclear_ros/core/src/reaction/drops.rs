@@ -34,6 +34,8 @@ pub enum DropReason {
     Panicked,
     /// A word of the user's refused it, for this reason.
     Refused(&'static str),
+    /// Its trigger was to be emitted after a delay, and this many messages were waiting for theirs.
+    TooManyDelayed(usize),
 }
 
 impl fmt::Display for DropReason {
@@ -51,6 +53,7 @@ impl fmt::Display for DropReason {
             Self::ShuttingDown => f.write_str("shutting down"),
             Self::Panicked => f.write_str("a word panicked"),
             Self::Refused(reason) => f.write_str(reason),
+            Self::TooManyDelayed(limit) => write!(f, "{limit} delayed emits pending"),
         }
     }
 }

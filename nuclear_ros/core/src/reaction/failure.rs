@@ -3,12 +3,13 @@
 use super::Reaction;
 use crate::extend::{Outbox, Sender};
 use crate::sync::Mutex;
-use crate::{Message, RunError};
+use crate::{Message, RunError, Time};
 use std::any::Any;
 use std::error::Error;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::time::Duration;
 
 /// Emitted when a reaction panics or returns an `Err`.
 ///
@@ -51,13 +52,49 @@ impl fmt::Display for Failure {
     }
 }
 
-/// A reaction's failures so far, and the cause of the latest.
+/// Each new cause among this many first failures is logged.
+const FIRST_FAILURES: u64 = 10;
+
+/// After those, a new cause is logged only this long after the last line.
+const LOG_PAUSE: Duration = Duration::from_secs(1);
+
 #[derive(Default)]
-pub(crate) struct Failures(Mutex<(u64, String)>);
+pub(crate) struct Failures(Mutex<Tally>);
+
+#[derive(Default)]
+struct Tally {
+    count: u64,
+    logged_cause: String,
+    /// In timer time.
+    logged_at: Time,
+}
 
 impl Failures {
     pub(crate) fn count(&self) -> u64 {
-        self.0.lock().0
+        self.0.lock().count
+    }
+
+    /// Counts and logs a failure. A reaction can fail a thousand times a second, with a new number
+    /// in its text each time, so not all are logged.
+    fn report(&self, failure: &Failure, now: Time) {
+        let mut tally = self.0.lock();
+        tally.count += 1;
+        let count = tally.count;
+        let is_new = count == 1 || tally.logged_cause != failure.cause;
+        let is_among_first = is_new && count <= FIRST_FAILURES;
+        let has_paused = now.abs_diff(tally.logged_at) >= LOG_PAUSE;
+        if !(is_among_first || count.is_power_of_two() || is_new && has_paused) {
+            return;
+        }
+        tally.logged_cause.clone_from(&failure.cause);
+        tally.logged_at = now;
+        drop(tally);
+
+        if is_among_first {
+            tracing::error!("{failure}");
+        } else {
+            tracing::error!("{failure} ({count} failures so far)");
+        }
     }
 }
 
@@ -99,22 +136,13 @@ impl Reaction {
         cause: String,
         outbox: &mut Outbox,
     ) -> Arc<Failure> {
-        let (count, is_new) = {
-            let (count, latest) = &mut *self.failures.0.lock();
-            *count += 1;
-            (*count, std::mem::replace(latest, cause.clone()) != cause)
-        };
         let failure = Arc::new(Failure {
             reaction: self.name.to_string(),
             kind,
             cause,
         });
-        // A reaction can fail a thousand times a second, so repeats are logged ever more rarely.
-        if is_new || count == 1 {
-            tracing::error!("{failure}");
-        } else if count.is_power_of_two() {
-            tracing::error!("{failure} ({count} failures so far)");
-        }
+        self.failures
+            .report(&failure, self.plant.clock.timer_time());
 
         let route = self.plant.routes.of::<Failure>();
         let mut subscriptions = self.subscriptions.iter();

@@ -4,6 +4,7 @@ use super::{Instance, Reactions, Reactor};
 use crate::plant::Problem;
 use crate::scheduler::Guarded;
 use crate::{BuildError, PlantHandle};
+use std::fmt;
 use std::sync::{Arc, Weak};
 
 /// Binds more reactions of the reactor `R` while the plant runs, from any thread. Get it from
@@ -53,5 +54,11 @@ impl<R> Clone for Binder<R> {
             instance: self.instance.clone(),
             reactor: self.reactor.clone(),
         }
+    }
+}
+
+impl<R> fmt::Debug for Binder<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Binder").field(&self.instance.name).finish()
     }
 }

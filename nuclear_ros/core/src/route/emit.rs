@@ -1,6 +1,7 @@
 //! Emitting from the middle of a callback, or from outside the plant.
 
 use super::Route;
+use super::delayed::Delayed;
 use crate::extend::{Cause, Declaration, Input, Outbox, Sender};
 use crate::plant::Plant;
 use crate::scheduler::Timer;
@@ -107,10 +108,11 @@ impl<T: Message> Emit<T> {
 
     fn delay(&self, message: Arc<T>, due: impl FnOnce(&Clock) -> Time + Send + 'static) {
         self.emit(message, move |plant, route, message, sender| {
-            let route = route.clone();
-            let deliver = move |outbox: &mut Outbox| route.deliver(message, sender, outbox);
-            let timer = Timer::delayed_emit(due(&plant.clock), deliver);
-            plant.scheduler.add_timer(timer);
+            let limit = plant.settings.queue_limit;
+            if let Some(delayed) = Delayed::new(route, message, sender, limit) {
+                let timer = Timer::once(due(&plant.clock), |outbox| delayed.deliver(outbox));
+                plant.scheduler.add_timer(timer);
+            }
         });
     }
 

@@ -3,6 +3,7 @@
 //! A plant has one route for each message type. Whatever emits or reads the type looks the route
 //! up once, when it is bound, and from then on holds it as a `Route<T>`.
 
+mod delayed;
 mod emit;
 mod express;
 mod listeners;
@@ -19,7 +20,7 @@ use crate::extend::{Cause, Outbox, Sender};
 use crate::reaction::Reaction;
 use crate::sync::atomic::{AtomicUsize, Ordering};
 use crate::sync::{Mutex, Patience};
-use crate::{Message, Source};
+use crate::{DropReason, Message, Source};
 use arc_swap::ArcSwap;
 use express::Express;
 use std::any::Any;
@@ -119,6 +120,16 @@ impl<T: Message> Route<T> {
     fn refresh(&self, express: &mut Express<T>) {
         express.version = self.version.load(Ordering::Acquire);
         express.listeners = Listeners::clone(&self.listeners.load());
+    }
+
+    /// Counts a drop for each reaction that a message from `origin` would have triggered.
+    #[cold]
+    fn count_lost(&self, origin: Source, reason: &DropReason) {
+        for reaction in &self.listeners.load().subscribers {
+            if reaction.scope.fixed().hears(origin) {
+                reaction.count_drops(reason.clone(), 1);
+            }
+        }
     }
 
     /// Whether the newest message is read, and nothing needs any other.

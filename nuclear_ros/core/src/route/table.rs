@@ -1,5 +1,6 @@
 //! All the routes of a plant, and what was emitted into them before it started.
 
+use super::delayed::Delays;
 use super::{AnyRoute, Route};
 use crate::Message;
 use crate::plant::Plant;
@@ -77,6 +78,7 @@ type HeldEmit = Box<dyn FnOnce(&Plant) + Send>;
 pub(super) struct Dock {
     plant: OnceLock<Arc<Plant>>,
     held: Mutex<Held>,
+    pub(super) delays: Delays,
 }
 
 #[derive(Default)]

@@ -30,7 +30,6 @@ use crate::sync::{Condvar, Mutex};
 use crate::{Clock, Pool};
 use state::{Deferred, State};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use task::Started;
 
 /// How many tasks of one reaction may wait, unless the plant is told otherwise.
@@ -46,12 +45,10 @@ pub(crate) struct Scheduler {
     clock: Clock,
     /// Threads outside the pools that are running an inline task, and whether more may.
     visitors: AtomicUsize,
-    delayed_emit_limit: usize,
-    delayed_emits_dropped: AtomicU64,
 }
 
 impl Scheduler {
-    pub(crate) fn new(clock: Clock, default_pool: Pool, delayed_emit_limit: usize) -> Self {
+    pub(crate) fn new(clock: Clock, default_pool: Pool) -> Self {
         let mut state = State::default();
         state.add_pool(default_pool);
         Self {
@@ -59,8 +56,6 @@ impl Scheduler {
             supervisor: Condvar::default(),
             clock,
             visitors: AtomicUsize::new(inline::NO_VISITORS),
-            delayed_emit_limit,
-            delayed_emits_dropped: AtomicU64::new(0),
         }
     }
 
@@ -74,6 +69,12 @@ impl Scheduler {
                 state.add_pool(settings.clone())
             })
         })
+    }
+
+    pub(crate) fn pool_names(&self) -> Vec<String> {
+        let state = self.state.lock();
+        let pools = state.pools.iter().map(|pool| &pool.slot.settings);
+        pools.map(|pool| pool.name().to_owned()).collect()
     }
 
     /// Empties `outbox` into the queue, except for the tasks that always run inline.
@@ -123,21 +124,7 @@ impl Scheduler {
     }
 
     pub(crate) fn add_timer(&self, timer: Timer) {
-        let limit = self.delayed_emit_limit;
-        let full = self.change(|state, deferred| {
-            let full = timer.owner.is_none() && state.delayed_emits >= limit;
-            match full {
-                true => deferred.cancelled.push(timer),
-                false => state.add_timer(timer, deferred),
-            }
-            full
-        });
-        if full {
-            let count = self.delayed_emits_dropped.fetch_add(1, Ordering::Relaxed) + 1;
-            if count.is_power_of_two() {
-                tracing::warn!("{limit} delayed emits are pending; dropped {count} more so far");
-            }
-        }
+        self.change(|state, deferred| state.add_timer(timer, deferred));
     }
 
     /// Triggers `reaction` whenever a pool, or else the whole plant, runs out of work.

@@ -17,7 +17,6 @@ pub(super) struct State {
     pub(super) queue: Queue,
     pub(super) pools: Vec<PoolState>,
     pub(super) plant_idle: IdleWatch,
-    pub(super) delayed_emits: usize,
     timer_tickets: u64,
     /// Set once the plant drains: there are no more timers, idle reactions or tasks from outside.
     pub(super) draining: bool,
@@ -197,7 +196,6 @@ impl State {
         if known.is_some_and(|known| known.is_none_or(|known| timer.due < known)) {
             self.call_supervisor(deferred);
         }
-        self.delayed_emits += usize::from(timer.owner.is_none());
         self.pools[timer.pool()].timers.push(timer);
     }
 
@@ -205,12 +203,6 @@ impl State {
     pub(super) fn first_timer(&self) -> Option<(Time, usize)> {
         let firsts = self.pools.iter().filter_map(|pool| pool.timers.first());
         firsts.max().map(|timer| (timer.due, timer.pool()))
-    }
-
-    pub(super) fn pop_timer(&mut self, pool: usize) -> Option<Timer> {
-        let timer = self.pools[pool].timers.pop()?;
-        self.delayed_emits -= usize::from(timer.owner.is_none());
-        Some(timer)
     }
 }
 

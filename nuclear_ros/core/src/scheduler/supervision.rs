@@ -67,12 +67,12 @@ impl Scheduler {
 
     /// Fires the first timer of `pool`, and queues what it causes.
     pub(super) fn fire_first(&self, mut state: MutexGuard<'_, State>, pool: usize) {
-        let timer = state.pop_timer(pool);
+        let timer = state.pools[pool].timers.pop();
         drop(state);
         let mut outbox = Outbox::new();
         let again = timer.and_then(|timer| timer.fire(&mut outbox));
         if let Some(timer) = again {
-            self.change(|state, deferred| state.add_timer(timer, deferred));
+            self.add_timer(timer);
         }
         self.submit(&mut outbox);
     }
@@ -125,7 +125,6 @@ impl Scheduler {
         self.admit_visitors(false);
         self.change(|state, deferred| {
             state.draining = true;
-            state.delayed_emits = 0;
             for pool in &mut state.pools {
                 deferred.cancelled.extend(pool.timers.remove(|_| true));
             }

@@ -30,10 +30,11 @@ impl Timer {
         }
     }
 
-    pub(crate) fn delayed_emit(due: Time, emit: impl FnOnce(&mut Outbox) + Send + 'static) -> Self {
-        let mut emit = Some(emit);
+    /// A timer of no reaction.
+    pub(crate) fn once(due: Time, action: impl FnOnce(&mut Outbox) + Send + 'static) -> Self {
+        let mut action = Some(action);
         let action = Box::new(move |_, outbox: &mut Outbox| {
-            emit.take()?(outbox);
+            action.take()?(outbox);
             None
         });
         Self {

@@ -131,7 +131,7 @@ impl<'a> Worker<'a> {
         let due = state.pools[index].timers.first().map(|timer| timer.due);
         let timeout = due.and_then(|due| self.scheduler.clock.sleep_until(due));
         if timeout == Some(Duration::ZERO)
-            && let Some(timer) = state.pop_timer(index)
+            && let Some(timer) = state.pools[index].timers.pop()
         {
             return Order::Fire(timer);
         }

@@ -4,6 +4,7 @@ use super::{TaskId, TaskRecord};
 use crate::PlantHandle;
 use crate::reaction::contain;
 use arc_swap::ArcSwap;
+use std::fmt;
 use std::num::NonZeroU64;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -94,5 +95,11 @@ impl Drop for Observer {
             .rcu(|old| Vec::from_iter(old.iter().filter(is_other).cloned()));
         observation.observer_count.fetch_sub(1, Relaxed);
         self.plant.0.registry.update_measuring(observation);
+    }
+}
+
+impl fmt::Debug for Observer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Observer").finish_non_exhaustive()
     }
 }

@@ -6,15 +6,18 @@ use crate::{Binding, DropReason, Source};
 use std::sync::Arc;
 
 impl Binding<'_> {
-    /// Runs the reaction one task at a time until one returns normally, and then unbinds it. After a
-    /// panic or an error it stays bound, and the next trigger tries again.
+    /// Runs the reaction one time, and then unbinds it, even if it panicked or returned an error. A
+    /// trigger that is dropped does not count.
+    ///
+    /// To try until it succeeds, bind it [`single`](Self::single) and let it unbind itself through
+    /// its [`ReactionHandle`](crate::ReactionHandle).
     pub fn once(self) -> Self {
         self.declare(|declaration| {
             let turn = Arc::new(Mutex::new(Turn::Free));
             declaration.precondition(Once(turn.clone()));
             let handle = declaration.handle();
             declaration.on_outcome(move |outcome| {
-                if matches!(outcome, Outcome::Completed) {
+                if !matches!(outcome, Outcome::Dropped(_)) {
                     *turn.lock() = Turn::Spent;
                     handle.unbind();
                 }

@@ -127,6 +127,11 @@ impl Pool {
         self
     }
 
+    /// Whether any plant may have it, with no reaction naming it.
+    pub(crate) fn is_standard(&self) -> bool {
+        [Self::DEFAULT, Self::BACKGROUND, Self::MAIN_THREAD].contains(&self.name())
+    }
+
     pub(crate) fn check(&self) -> Result<(), String> {
         let is_cpu = |&cpu: &usize| cpu < rustix::thread::CpuSet::MAX_CPU;
         let fault = if !(1..=Self::MAX_THREADS).contains(&self.threads) {

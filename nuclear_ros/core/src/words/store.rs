@@ -2,6 +2,7 @@
 
 use crate::extend::{Cause, Declaration, History, Input};
 use crate::{DropReason, Message, Source};
+use std::fmt;
 use std::sync::Arc;
 
 /// Reads the newest `T` at the moment of asking, like a blackboard.
@@ -56,5 +57,11 @@ impl<T: Message> Input for Store<T> {
 
     fn fetch(history: &History<T>, cause: &mut Cause) -> Result<Self, DropReason> {
         Ok(Self(Contents::Live(history.clone(), cause.source())))
+    }
+}
+
+impl<T: Message> fmt::Debug for Store<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Store<{}>", T::name())
     }
 }

@@ -174,6 +174,23 @@ fn waiting_triggers_keep_their_order_and_sources_do_not_hold_each_other_up() {
 }
 
 #[test]
+fn held_triggers_are_bounded_and_leave_in_order_of_arrival_across_sources() {
+    let (mut rig, image, joint) = camera(|r| {
+        r.on(|s: &Script, image: Trigger<Image>, _: Nearest<Joint>| s.note(image.0))
+            .wait(ms(10))
+            .per_source();
+    });
+    let cameras = [image.in_source("right"), image.in_source("left")];
+    for (stamp, camera) in (0..10_003).zip(cameras.iter().cycle()) {
+        camera.send(Image(stamp));
+    }
+    joint.send(Joint(20_000, 0.0));
+    let expected = Vec::from_iter((0..10_000).map(|stamp| stamp.to_string()));
+    assert_eq!(rig.settle(), expected);
+    assert_eq!(rig.drops(0), [(DropReason::QueueFull(10_000), 3)]);
+}
+
+#[test]
 fn triggers_still_waiting_at_shutdown_are_counted() {
     let (mut rig, image, _) = camera(|r| _ = r.on(nearest).wait(ms(10)));
     image.send(Image(0));

@@ -131,6 +131,25 @@ fn parameters_come_in_any_order_and_unused_ones_are_still_required() {
 }
 
 #[test]
+fn twelve_triggers_make_one_task_when_the_last_has_been_seen() {
+    #[derive(Message)]
+    struct Receipt<const N: u32>;
+
+    macro_rules! rig_for {
+        ($($number:literal)*) => {
+            Rig::new(|r| {
+                $(r.on(|_: &Script, _: Trigger<Go>| Receipt::<$number>);)*
+                r.on(|s: &Script, $(_: Trigger<Receipt<$number>>),*| s.note("closer"));
+            })
+        };
+    }
+    let mut rig = rig_for!(1 2 3 4 5 6 7 8 9 10 11 12);
+    rig.go.send(Go);
+    assert_eq!(rig.settle(), ["closer"]);
+    assert_eq!(rig.drops(12).len(), 11);
+}
+
+#[test]
 fn a_window_fills_up_and_then_slides() {
     let mut rig = Rig::new(|r| {
         r.on(|s: &Script, counts: Last<5, Trigger<Count>>| {

@@ -1,7 +1,7 @@
 //! The ways to emit: returned, local, inline, delayed and before the start.
 
 use crate::harness::*;
-use nuclear_ros::{CurrentTask, Emit, Inline, PlantHandle, Time, Trigger};
+use nuclear_ros::{CurrentTask, DropReason, Emit, Inline, PlantHandle, Time, Trigger};
 use std::sync::Arc;
 
 fn listen(r: &mut nuclear_ros::Reactions<Script>) {
@@ -148,13 +148,32 @@ fn delays_and_instants_are_delivered_on_time() {
 }
 
 #[test]
-fn pending_delayed_emits_are_bounded() {
+fn pending_delayed_emits_are_bounded_and_the_rest_counted() {
     let mut rig =
         Rig::build(|builder, events| builder.queue_limit(2).install(events.script(listen)));
     let _log = rig.events.capture_log();
     (1..=3).for_each(|n| rig.count.after(ms(n.into()), Count(n)));
     let warning = "WARN 2 delayed emits are pending; dropped 1 more so far";
     assert_eq!(rig.advance(ms(10)), [warning, "Count(1)", "Count(2)"]);
+    assert_eq!(rig.drops(0), [(DropReason::TooManyDelayed(2), 1)]);
+    assert_eq!(rig.drops(1), []);
+
+    (4..=5).for_each(|n| rig.count.after(ms(1), Count(n)));
+    assert_eq!(rig.advance(ms(1)), ["Count(4)", "Count(5)"]);
+}
+
+#[test]
+fn a_delayed_emit_that_the_shutdown_overtakes_is_counted_by_those_who_would_have_heard_it() {
+    let mut rig = Rig::new(|r| {
+        for source in ["left", "right"] {
+            r.on(|_: &Script, _: Trigger<Go>| ()).in_source(source);
+        }
+    });
+    rig.go.in_source("left").after(ms(1), Go);
+    rig.plant.handle().shutdown();
+    rig.settle();
+    assert_eq!(rig.drops(0), [(DropReason::ShuttingDown, 1)]);
+    assert_eq!(rig.drops(1), []);
 }
 
 #[test]

@@ -63,6 +63,27 @@ fn a_repeated_failure_does_not_flood_the_log() {
 }
 
 #[test]
+fn a_failure_whose_text_keeps_changing_is_logged_about_once_a_second() {
+    let mut rig = Rig::new(|r| {
+        r.on(|_: &Script, count: Trigger<Count>| Err::<(), _>(format!("byte {}", count.0)))
+            .named("read");
+    });
+    let _log = rig.events.capture_log();
+    (1..=1000).for_each(|n| rig.count.send(Count(n)));
+    let lines = rig.advance(ms(999));
+    assert_eq!(lines.len(), 16, "{lines:?}");
+    assert_eq!(lines[9], "ERROR Script::read failed: byte 10");
+
+    rig.count.send(Count(0));
+    assert_eq!(rig.advance(ms(1)), NOTHING);
+    (0..2).for_each(|n| rig.count.send(Count(n)));
+    assert_eq!(
+        rig.settle(),
+        ["ERROR Script::read failed: byte 0 (1002 failures so far)"]
+    );
+}
+
+#[test]
 fn a_failing_failure_handler_does_not_loop() {
     let mut rig = Rig::new(|r| {
         r.on(fragile);

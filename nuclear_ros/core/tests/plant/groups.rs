@@ -214,6 +214,63 @@ fn waiting_for_a_group_is_idle_and_the_task_survives_the_shutdown() {
 }
 
 #[test]
+fn a_pool_is_idle_once_after_each_round_of_a_group_that_spans_pools() {
+    const ROUNDS: usize = 250;
+    let (events, idle) = (Events::default(), Latch::default());
+    let told = idle.clone();
+    let builder = PowerPlant::builder().workers(2).install(events.script(|r| {
+        r.on(|s: &Script, _: Trigger<Go>| (s.note("holder"), Count(0)))
+            .sync::<Go>();
+        r.on(|s: &Script, _: Trigger<Count>| s.note("low"))
+            .sync::<Go>()
+            .priority(Priority::Low)
+            .main_thread();
+        r.on(|s: &Script, _: Trigger<Count>| s.note("high"))
+            .sync::<Go>()
+            .priority(Priority::High);
+        r.on(move |s: &Script| (s.note("idle"), told.raise()))
+            .idle_of(Pool::main_thread())
+            .main_thread();
+    }));
+    let go = builder.emitter();
+    let running = Running::start(builder);
+    for round in 1..=ROUNDS {
+        idle.wait_for(round);
+        go.send(Go);
+    }
+    idle.wait_for(ROUNDS + 1);
+    running.stop();
+    let rounds = ["holder", "high", "low", "idle"].repeat(ROUNDS);
+    assert_eq!(events.take(), [&["idle"][..], &rounds].concat());
+}
+
+#[test]
+fn an_idle_reaction_waits_for_a_group_that_an_uncounted_pool_holds_and_runs_once() {
+    let (events, idle, release) = (Events::default(), Latch::default(), Latch::default());
+    let (entered, told, released) = (Latch::default(), idle.clone(), release.clone());
+    let holding = entered.clone();
+    let builder = PowerPlant::builder().drain_timeout(PATIENCE);
+    let running = Running::start(builder.install(events.script(|r| {
+        r.on(|_: &Script| Go).startup();
+        r.on(move |s: &Script, _: Trigger<Go>| {
+            holding.raise();
+            released.wait_for(1);
+            s.note("holder");
+        })
+        .sync::<Go>()
+        .pool(Pool::new("aside").ignored_by_idle());
+        // Keeps the plant busy until the group is held.
+        r.on(move |_: &Script, _: Trigger<Go>| entered.wait_for(1));
+        r.on(|s: &Script| s.note("idle")).idle().sync::<Go>();
+        r.on(move |_: &Script| told.raise()).idle();
+    })));
+    idle.wait_for(1);
+    release.raise();
+    running.stop();
+    assert_eq!(events.take(), ["holder", "idle"]);
+}
+
+#[test]
 fn two_timers_in_one_group_that_each_fill_their_period_take_turns() {
     let events = run(|builder, events| {
         builder.workers(2).install(events.script(|r| {

@@ -2,8 +2,8 @@
 
 use crate::harness::*;
 use nuclear_ros::{
-    Clock, DropReason, Emit, PlantHandle, PowerPlant, Priority, Reactions, Reactor, ReadyToStop,
-    StopSignal, Stopping, Time, Trigger,
+    Clock, DropReason, Emit, PlantHandle, Pool, PowerPlant, Priority, Reactions, Reactor,
+    ReadyToStop, StopSignal, Stopping, Time, Trigger,
 };
 
 /// Runs the same plant on the virtual clock and on one real worker.
@@ -40,6 +40,21 @@ fn all_startup_reactions_finish_before_any_queued_task() {
 }
 
 #[test]
+fn the_programs_arguments_can_be_a_message() {
+    #[derive(nuclear_ros::Message)]
+    struct Arguments([&'static str; 2]);
+
+    let mut rig = Rig::build(|builder, events| {
+        builder.emitter().send(Arguments(["robot", "--fast"]));
+        builder.install(events.script(|r| {
+            r.on(|s: &Script, arguments: Trigger<Arguments>| s.note(arguments.0.join(" ")));
+            r.on(|s: &Script| s.note("startup")).startup();
+        }))
+    });
+    assert_eq!(rig.settle(), ["startup", "robot --fast"]);
+}
+
+#[test]
 fn queued_tasks_and_those_they_cause_run_before_shutdown_reactions() {
     on_both_clocks(
         |r| {
@@ -70,7 +85,7 @@ fn shutdown_reactions_run_once_each_and_their_last_messages_are_delivered() {
             r.on(|s: &Script| s.note("second")).shutdown();
             r.on(|_: &Script, _: Trigger<Count>, frame: Emit<Frame>| frame.send(Frame(0)));
             r.on(|s: &Script, _: Trigger<Frame>| s.note("farewell"))
-                .pool(nuclear_ros::Pool::new("other"));
+                .pool(Pool::new("other"));
         },
         &["first", "farewell", "second", "last"],
     );
@@ -178,7 +193,25 @@ fn triggers_after_the_shutdown_are_counted_and_never_run() {
     rig.go.send(Go);
     rig.go.inline(Go);
     assert_eq!(rig.advance(ms(10)), NOTHING);
-    assert_eq!(rig.drops(0), [(DropReason::ShuttingDown, 2)]);
+    assert_eq!(rig.drops(0), [(DropReason::ShuttingDown, 3)]);
+}
+
+#[test]
+fn a_pool_that_is_first_used_during_the_shutdown_runs_its_task() {
+    on_both_clocks(
+        |r| {
+            let binder = r.binder();
+            r.on(|_: &Script, plant: PlantHandle| plant.shutdown())
+                .startup();
+            r.on(move |_: &Script| {
+                let farewell = |s: &Script, _: Trigger<Go>| s.note("farewell");
+                let bound = binder.bind(|r| _ = r.on(farewell).pool(Pool::new("late")));
+                bound.map(|()| Go)
+            })
+            .shutdown();
+        },
+        &["farewell"],
+    );
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Single, buffers, keep-newest, bounded queues, handles and priorities.
 
 use crate::harness::*;
-use nuclear_ros::{DropReason, Emit, Priority, ReactionHandle, Trigger};
+use nuclear_ros::{DropReason, Emit, Priority, ReactionHandle, Trigger, With};
 use std::sync::mpsc;
 
 fn note_count(s: &Script, count: Trigger<Count>) {
@@ -46,7 +46,7 @@ fn a_single_reaction_loses_a_trigger_that_it_emits_itself() {
 #[test]
 fn a_task_dropped_for_a_missing_input_gives_back_its_place() {
     let mut rig = Rig::new(|r| {
-        r.on(|s: &Script, _: Trigger<Go>, _: nuclear_ros::With<Pose>| s.note("ran"))
+        r.on(|s: &Script, _: Trigger<Go>, _: With<Pose>| s.note("ran"))
             .single();
     });
     rig.go.send(Go);
@@ -102,18 +102,23 @@ fn once_runs_one_time() {
 }
 
 #[test]
-fn once_tries_again_after_a_failure() {
+fn once_is_spent_by_a_failure_and_not_by_a_drop() {
     let mut rig = Rig::new(|r| {
-        r.on(|s: &Script, count: Trigger<Count>| {
-            s.note(count.0);
-            if count.0 == 0 { Err("not yet") } else { Ok(()) }
+        r.on(|s: &Script, _: Trigger<Go>, _: With<Pose>| -> () {
+            s.note("panics");
+            panic!("on purpose");
         })
         .once();
+        r.on(|s: &Script, _: Trigger<Go>, _: With<Pose>| (s.note("fails"), Err::<(), _>("no")))
+            .once();
     });
-    for (count, expected) in [(0, &["0"][..]), (1, &["1"]), (2, &[])] {
-        rig.count.send(Count(count));
+    rig.go.send(Go);
+    rig.pose.send(Pose(0));
+    for expected in [&["panics", "fails"][..], &[]] {
+        rig.go.send(Go);
         assert_eq!(rig.settle(), expected);
     }
+    assert!(rig.plant.handle().statistics().is_empty());
 }
 
 #[test]

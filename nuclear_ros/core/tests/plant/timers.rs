@@ -94,6 +94,21 @@ fn always_pauses_after_a_failure() {
 }
 
 #[test]
+fn always_pauses_while_disabled_and_ends_when_unbound() {
+    let (send, handle) = mpsc::channel();
+    let mut rig = Rig::new(move |r| send.send(r.on(note_time).always().handle()).unwrap());
+    let handle = handle.recv().unwrap();
+    handle.disable();
+    assert_eq!(rig.advance(ms(25)), NOTHING);
+    assert_eq!(rig.drops(0), [(DropReason::Disabled, 3)]);
+    handle.enable();
+    assert_eq!(rig.advance(ms(6)), ["30", "31"]);
+    handle.unbind();
+    assert!(handle.statistics().is_none(), "no timer keeps it alive");
+    assert_eq!(rig.advance(ms(100)), NOTHING);
+}
+
+#[test]
 fn plants_on_one_clock_interleave_and_share_nothing_else() {
     let (clock, events) = (Clock::simulated(), Events::default());
     let plant = |name: &'static str, period| {

@@ -203,6 +203,20 @@ fn a_reaction_cannot_give_settings_to_a_standard_pool() {
 }
 
 #[test]
+fn settings_for_a_pool_that_no_reaction_uses_are_reported() {
+    let log = Events::default();
+    let _log = log.capture_log();
+    Rig::build(|builder, events| {
+        let pools = ["buss", "bus", Pool::BACKGROUND].map(Pool::new);
+        let builder = pools.into_iter().fold(builder, nuclear_ros::Builder::pool);
+        builder.install(events.script(|r| _ = r.on(go).pool(Pool::new("bus"))))
+    });
+    let warning = "WARN `Builder::pool` has settings for pool buss, in which no reaction runs; \
+                   the plant has default, bus";
+    assert_eq!(log.take(), [warning]);
+}
+
+#[test]
 fn the_words_of_a_reaction_that_was_unbound_at_startup_are_not_started() {
     let mut rig = Rig::build(|builder, events| {
         let (started, ended) = (events.clone(), events.clone());

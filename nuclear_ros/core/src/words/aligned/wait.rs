@@ -4,7 +4,7 @@ use super::rewind::SinceRewind;
 use crate::extend::{Cause, Declaration, Outbox, TriggerSource, Verdict};
 use crate::sync::Mutex;
 use crate::{Binding, Clock, DropReason, Message, Source, Time};
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -82,9 +82,37 @@ struct Waiter {
 
 #[derive(Default)]
 struct Held {
-    /// Oldest first, each with the timer time at which its wait is over.
-    triggers: VecDeque<(Time, Cause)>,
+    /// Oldest first. Only the first of each source can go next, so no look is longer than that.
+    lanes: BTreeMap<Source, VecDeque<HeldTrigger>>,
+    arrivals: u64,
     timer_is_set: bool,
+}
+
+struct HeldTrigger {
+    cause: Cause,
+    /// When its wait is over, in timer time.
+    until: Time,
+    arrival: u64,
+}
+
+impl Held {
+    fn len(&self) -> usize {
+        self.lanes.values().map(VecDeque::len).sum()
+    }
+
+    fn firsts(&self) -> impl Iterator<Item = &HeldTrigger> {
+        self.lanes.values().filter_map(VecDeque::front)
+    }
+
+    fn push(&mut self, cause: Cause, until: Time) {
+        self.arrivals += 1;
+        let lane = self.lanes.entry(cause.source()).or_default();
+        lane.push_back(HeldTrigger {
+            cause,
+            until,
+            arrival: self.arrivals,
+        });
+    }
 }
 
 impl Waiter {
@@ -96,17 +124,16 @@ impl Waiter {
         // Under the lock, so that a co-message either is seen here or finds the trigger held.
         let mut held = self.held.lock();
         let is_first = held
-            .triggers
-            .iter()
-            .all(|(_, other)| other.source() != cause.source());
+            .firsts()
+            .all(|other| other.cause.source() != cause.source());
         if is_first && self.is_ready(cause) {
             return Verdict::Admit;
         }
-        if held.triggers.len() >= MAX_HELD {
+        if held.len() >= MAX_HELD {
             return Verdict::Drop(DropReason::QueueFull(MAX_HELD));
         }
         let until = self.clock.timer_time() + self.limit;
-        held.triggers.push_back((until, cause.detach()));
+        held.push(cause.detach(), until);
         if !std::mem::replace(&mut held.timer_is_set, true) {
             drop(held);
             let mut timer = Timer(Some(self.clone()));
@@ -133,16 +160,16 @@ impl Waiter {
     }
 
     fn take_next(&self) -> Option<Cause> {
-        let triggers = &mut self.held.lock().triggers;
-        let mut blocked = smallvec::SmallVec::<[Source; 4]>::new();
-        let position = triggers.iter().position(|(until, cause)| {
-            if blocked.contains(&cause.source()) {
-                return false;
-            }
-            blocked.push(cause.source());
-            self.is_ready(cause) || *until <= self.clock.timer_time()
-        })?;
-        triggers.remove(position).map(|(_, cause)| cause)
+        let mut held = self.held.lock();
+        let may_go = |first: &&HeldTrigger| {
+            self.is_ready(&first.cause) || first.until <= self.clock.timer_time()
+        };
+        let next = held
+            .firsts()
+            .filter(may_go)
+            .min_by_key(|first| first.arrival);
+        let source = next?.cause.source();
+        Some(held.lanes.get_mut(&source)?.pop_front()?.cause)
     }
 }
 
@@ -154,7 +181,7 @@ impl Timer {
         let waiter = self.0.take()?;
         waiter.release(outbox);
         let mut held = waiter.held.lock();
-        let next = held.triggers.front().map(|(until, _)| *until);
+        let next = held.firsts().map(|first| first.until).min();
         held.timer_is_set = next.is_some();
         self.0 = next.map(|_| waiter.clone());
         next
@@ -165,7 +192,7 @@ impl Timer {
 impl Drop for Timer {
     fn drop(&mut self) {
         if let Some(waiter) = &self.0 {
-            let lost = std::mem::take(&mut *waiter.held.lock()).triggers.len();
+            let lost = std::mem::take(&mut *waiter.held.lock()).len();
             if lost > 0 {
                 waiter
                     .reaction
