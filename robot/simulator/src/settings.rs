@@ -1,0 +1,123 @@
+//! Everything about the simulation that can be set.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    BallSettings, BatterySettings, FieldSettings, ImuSettings, PushSettings, ServoSettings, Start,
+};
+
+/// A world's settings. Change the defaults field by field, and [`check`](Self::check) what a user gave.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Where a robot that has the field to itself begins.
+    pub start: Start,
+    /// The floor and the goals.
+    pub field: FieldSettings,
+    /// The ball.
+    pub ball: BallSettings,
+    /// The MX-28s.
+    pub servos: ServoSettings,
+    /// The gyro and the accelerometer.
+    pub imu: ImuSettings,
+    /// Whether the feet are without their force sensors, as on many robots.
+    pub plain_feet: bool,
+    /// The supply.
+    pub battery: BatterySettings,
+    /// Shoves at random times.
+    pub pushes: PushSettings,
+    /// How much else the seed changes.
+    pub variation: Variation,
+}
+
+/// The most by which a seed changes each of these, either way.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Variation {
+    /// The coefficient of friction.
+    pub friction: f32,
+    /// Where a robot is placed, in metres along x and y.
+    pub position: f32,
+    /// Which way it faces, in radians.
+    pub heading: f32,
+    /// Each of its joints' first angles, in radians.
+    pub angles: f32,
+}
+
+impl Variation {
+    /// Things are exactly as they are set.
+    pub const NONE: Self = Self {
+        friction: 0.0,
+        position: 0.0,
+        heading: 0.0,
+        angles: 0.0,
+    };
+}
+
+impl Default for Variation {
+    fn default() -> Self {
+        Self {
+            friction: 0.1,
+            position: 0.005,
+            heading: 0.02,
+            angles: 0.005,
+        }
+    }
+}
+
+/// Refuses the first of the named values that is not in its range.
+macro_rules! ranges {
+    ($settings:ident: $($section:ident.$key:ident in $range:expr;)+) => {$(
+        let (value, range) = ($settings.$section.$key, $range);
+        if !range.contains(&value) {
+            let (key, low, high) = (concat!(stringify!($section), ".", stringify!($key)), range.start(), range.end());
+            return Err(format!("{key} must be from {low} to {high}, found {value}"));
+        }
+    )+};
+}
+
+impl Settings {
+    /// Names the first value that is outside the range which can be simulated.
+    pub fn check(&self) -> Result<(), String> {
+        ranges! { self:
+            start.x in -1000.0..=1000.0;
+            start.y in -1000.0..=1000.0;
+            start.heading in -7.0..=7.0;
+            field.length in 1.0..=200.0;
+            field.width in 1.0..=200.0;
+            field.goal_width in 0.1..=self.field.width;
+            field.goal_height in 0.1..=5.0;
+            field.goal_depth in 0.1..=5.0;
+            field.post_diameter in 0.01..=0.5;
+            field.friction in 0.0..=5.0;
+            ball.diameter in 0.02..=self.field.goal_depth;
+            ball.mass in 0.005..=5.0;
+            ball.bounce in 0.0..=1.0;
+            ball.rolling_drag in 0.0..=100.0;
+            servos.stiffness in 0.1..=1000.0;
+            servos.rotor_inertia in 0.0..=1.0;
+            servos.relaxed_friction in 0.0..=10.0;
+            servos.relaxed_damping in 0.0..=10.0;
+            servos.end_stop_margin in 0.0..=10.0;
+            servos.ambient in -20.0..=100.0;
+            servos.heat_capacity in 0.1..=1e6;
+            servos.cooling in 0.0..=10.0;
+            imu.gyro_step in 1e-4..=1.0;
+            imu.gyro_noise in 0.0..=10.0;
+            imu.gyro_bias in 0.0..=10.0;
+            imu.accelerometer_noise in 0.0..=100.0;
+            imu.accelerometer_bias in 0.0..=100.0;
+            battery.capacity in 0.001..=1e6;
+            battery.charge in 0.0..=1.0;
+            battery.resistance in 0.0..=0.2;
+            battery.idle_current in 0.0..=10.0;
+            pushes.impulse in 0.0..=20.0;
+            pushes.interval in 0.2..=1e6;
+            variation.friction in 0.0..=self.field.friction;
+            variation.position in 0.0..=100.0;
+            variation.heading in 0.0..=3.2;
+            variation.angles in 0.0..=0.5;
+        }
+        Ok(())
+    }
+}
