@@ -1,7 +1,7 @@
 //! The limbs, as the Director's resources. Only they command the servos.
 
 use darwin_body::{Joint, Joints, Limb, Side};
-use nuclear_ros::director::{Pack, Provide, Providers};
+use nuclear_ros::director::{Pack, Provide, Provider, Providers};
 use nuclear_ros::{Priority, Reactions, Reactor};
 
 use crate::platform::{Goal, ServoGoals};
@@ -66,6 +66,25 @@ pub fn legs_and_arms(goals: &Joints<Goal>) -> Limbs {
 /// Requests every limb.
 pub fn whole_body(goals: &Joints<Goal>) -> Limbs {
     legs_and_arms(goals).task(Head::from_fn(|joint| goals[joint]))
+}
+
+/// What a provider that returns [`legs_and_arms`] or [`whole_body`] needs.
+pub trait NeedsLimbs {
+    /// Needs both legs and both arms.
+    fn needs_legs_and_arms(self) -> Self;
+    /// Needs the head too.
+    fn needs_whole_body(self) -> Self;
+}
+
+impl NeedsLimbs for Provider<'_> {
+    fn needs_legs_and_arms(self) -> Self {
+        let legs = self.needs::<LeftLeg>().needs::<RightLeg>();
+        legs.needs::<LeftArm>().needs::<RightArm>()
+    }
+
+    fn needs_whole_body(self) -> Self {
+        self.needs_legs_and_arms().needs::<Head>()
+    }
 }
 
 /// Provides the limbs, by passing their goals to the platform.
