@@ -2,7 +2,7 @@
 # These values were tuned in the simulator, starting from the maker's gait.
 
 # A faster command is slowed to these. Going two ways at once slows both.
-top_speed: {forward: 0.28, backward: 0.1, sideways: 0.06, turn: 1.2}
+top_speed: {forward: 0.3, backward: 0.1, sideways: 0.06, turn: 1.2}
 # The most that each speed changes in a second.
 acceleration: {forward: 0.15, backward: 0.2, sideways: 0.08, turn: 1.5}
 
@@ -12,13 +12,13 @@ double_support: 0.1
 # How long the robot rests after its last step before it counts as standing.
 settling_time: 0.25
 
-foot_lift: 0.035
+foot_lift: 0.038
 sway:
   # How far the torso leads and lags within a step, as a share of the step's length.
-  forward: 0.14
+  forward: 0.18
   # How far it moves over the supporting foot, and how far it rises there.
-  sideways: 0.02
-  up: 0.01
+  sideways: 0.014
+  up: 0.005
 # The supporting hip rolls this far in mid-step, against the sag of its servo.
 hip_lift: 0.05
 
