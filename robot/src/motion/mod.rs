@@ -4,8 +4,11 @@
 //! holds the limbs that the skills compete for.
 
 pub mod actuation;
+mod balance;
 pub mod planning;
+pub mod script;
 pub mod skill;
 mod stability;
 
+pub use balance::Direction;
 pub use stability::Stability;

@@ -1,9 +1,12 @@
 //! Planners, which choose among the skills.
 
+mod fall;
 mod halt;
+mod recover;
 mod straight;
 mod teleop;
 
 pub use halt::{Halt, Halter};
+pub use recover::Recovery;
 pub use straight::{StraightWalker, WalkStraight};
 pub use teleop::{Teleop, VelocityCommand};
