@@ -9,6 +9,7 @@ pub mod platform;
 pub mod report;
 pub mod roles;
 pub mod ros;
+pub mod safety;
 pub mod sensing;
 pub mod vision;
 

@@ -6,7 +6,9 @@ use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
+use darwin::platform::DeviceError;
 use darwin::roles::{Options, Role};
+use darwin::safety::guardian;
 use nuclear_ros::bridge::RosArgs;
 use nuclear_ros::config::{Layers, Settings};
 use nuclear_ros::graph::Format;
@@ -53,6 +55,9 @@ enum Command {
         #[command(subcommand)]
         role: Option<Role>,
     },
+    /// Sit the robot down if the process that started this one is killed
+    #[command(name = guardian::SUBCOMMAND, hide = true)]
+    Guardian,
 }
 
 impl CommandLine {
@@ -88,11 +93,14 @@ fn run(command_line: CommandLine, logger: &Logger) -> Result<(), BoxError> {
     {
         Command::Run(role) => {
             let plant = role.plant(options)?.build()?;
+            let device = plant.handle().service::<DeviceError>();
             match &command_line.trace {
-                Some(path) => run_traced(plant, path, logger),
-                None => Ok(plant.run()?),
+                Some(path) => run_traced(plant, path, logger)?,
+                None => plant.run()?,
             }
+            Ok(device.check()?)
         }
+        Command::Guardian => guardian::run(),
         Command::Graph { role, format } => {
             let plant = role.unwrap_or_default().inspect(options)?;
             print(&plant.handle().graph().render(format))

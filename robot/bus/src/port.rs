@@ -8,7 +8,7 @@ use std::time::Duration;
 pub const BYTE_TIME: Duration = Duration::from_micros(10);
 
 /// The host's end of a half-duplex line. Any error means that the line is gone.
-pub trait Port: Send {
+pub trait Port: Send + Sync {
     /// Starts sending `bytes`, and does not wait until they have left.
     fn send(&mut self, bytes: &[u8]) -> io::Result<()>;
 

@@ -29,4 +29,12 @@ impl Goal {
             stiffness: 1.0,
         }
     }
+
+    /// Whether it is free of NaN and infinity. The platform refuses any other.
+    pub const fn is_finite(self) -> bool {
+        match self {
+            Self::Reach { angle, stiffness } => angle.is_finite() && stiffness.is_finite(),
+            Self::Relax => true,
+        }
+    }
 }

@@ -71,6 +71,10 @@ pub(super) struct Commands {
 }
 
 impl Commands {
+    pub(super) fn get(&self, index: usize) -> Option<Command> {
+        self.slots[index].wanted
+    }
+
     pub(super) fn set(&mut self, index: usize, command: Command) {
         self.slots[index].wanted = Some(command);
     }
@@ -81,14 +85,6 @@ impl Commands {
             goal: position,
             gain: servo::DEFAULT_GAIN,
         });
-    }
-
-    /// Drops the goals, to which servos that were out of reach would leap. Relaxed ones stay so.
-    pub(super) fn forget_goals(&mut self) {
-        for slot in &mut self.slots {
-            slot.wanted.take_if(|wanted| *wanted != Command::Relax);
-            slot.sent = None;
-        }
     }
 
     /// Has one servo's command sent again, each in turn: nothing tells of a write that was lost.

@@ -42,7 +42,9 @@ pub enum Link {
     Starting,
     /// The servos are read and written.
     Up,
-    /// The port is gone or the board is silent, for this reason. The driver keeps trying.
+    /// The board has stopped answering. Commands still go out, in case the servos hear them.
+    Unanswered,
+    /// The port is gone, or no board was found on it. The driver keeps trying.
     Lost(String),
 }
 
@@ -51,6 +53,7 @@ impl fmt::Display for Link {
         match self {
             Self::Starting => f.write_str("starting"),
             Self::Up => f.write_str("up"),
+            Self::Unanswered => f.write_str("unanswered: the CM-730 has gone silent"),
             Self::Lost(reason) => write!(f, "lost: {reason}"),
         }
     }
@@ -140,15 +143,22 @@ impl<P: Port> Driver<P> {
     }
 
     /// Notes a command for the next [`write`](Self::write). Until it has one, a servo holds the
-    /// position in which it was found. Goals are dropped unless the link is up.
+    /// position in which it was found. While the link is starting or lost, commands are dropped.
     ///
     /// # Panics
     /// If `id` is not one of [`servo::IDS`].
     pub fn command(&mut self, id: u8, command: Command) {
-        assert!(servo::IDS.contains(&id), "no servo has the id {id}");
-        if self.link == Link::Up || command == Command::Relax {
-            self.commands.set(usize::from(id - 1), command);
+        if self.phase == Phase::Running {
+            self.commands.set(index_of(id), command);
         }
+    }
+
+    /// The command that a servo has.
+    ///
+    /// # Panics
+    /// If `id` is not one of [`servo::IDS`].
+    pub fn commanded(&self, id: u8) -> Option<Command> {
+        self.commands.get(index_of(id))
     }
 
     /// Sends the commands that have changed.
@@ -172,17 +182,29 @@ impl<P: Port> Driver<P> {
         }
         if self.phase == Phase::Running {
             self.commands.encode_changes(&mut self.request);
+            self.commands.repeat_one();
         }
         let Some(powered) = self.bulk_read(snapshot)? else {
-            let since = *self.unheard_since.get_or_insert(self.now);
-            if self.now.saturating_sub(since) >= BOARD_PATIENCE {
-                return Err(io::Error::other("the CM-730 does not answer"));
-            }
-            return Ok(());
+            return self.miss_board();
         };
         self.unheard_since = None;
+        // A servo's answer outweighs one byte from the board.
+        let powered = powered || snapshot.servos.iter().any(Option::is_some);
         self.phase = self.advance(powered, snapshot);
         self.send()
+    }
+
+    fn miss_board(&mut self) -> io::Result<()> {
+        let since = *self.unheard_since.get_or_insert(self.now);
+        if self.now.saturating_sub(since) < BOARD_PATIENCE {
+            return Ok(());
+        }
+        if self.phase != Phase::Running {
+            return Err(io::Error::other("the CM-730 does not answer"));
+        }
+        self.link = Link::Unanswered;
+        self.unheard_since = None;
+        self.port.reopen()
     }
 
     /// Takes the next step of the start-up, now that the board has answered.
@@ -217,6 +239,10 @@ impl<P: Port> Driver<P> {
                 self.link = Link::Up;
                 Phase::Running
             }
+            Phase::Running if self.link == Link::Unanswered => {
+                self.leave(Link::Starting);
+                Phase::SettingDelay
+            }
             Phase::Running => {
                 self.follow_up(snapshot);
                 Phase::Running
@@ -233,7 +259,6 @@ impl<P: Port> Driver<P> {
                 self.commands.hold_if_idle(index, servo.position);
             }
         }
-        self.commands.repeat_one();
     }
 
     /// Returns whether the servos have power, if the board answered.
@@ -287,12 +312,17 @@ impl<P: Port> Driver<P> {
         self.phase = Phase::Closed { retry_at };
     }
 
-    /// Stops reading and writing the servos.
+    /// Stops reading the servos, and drops their commands, which they would otherwise leap to obey.
     fn leave(&mut self, link: Link) {
         self.link = link;
         self.roll.clear();
-        self.commands.forget_goals();
+        self.commands = Commands::default();
     }
+}
+
+fn index_of(id: u8) -> usize {
+    assert!(servo::IDS.contains(&id), "no servo has the id {id}");
+    usize::from(id - 1)
 }
 
 impl Snapshot {
@@ -300,7 +330,7 @@ impl Snapshot {
         match foot::IDS.iter().position(|&foot| foot == id) {
             Some(side) => self.feet[side].is_some(),
             None if id == board::ID => self.board.is_some(),
-            None => self.servos[usize::from(id - 1)].is_some(),
+            None => self.servos[index_of(id)].is_some(),
         }
     }
 
@@ -317,7 +347,7 @@ impl Snapshot {
             }
             None => {
                 let reading = servo::Reading::decode(alarms, reply.parameters)?;
-                self.servos[usize::from(reply.id - 1)] = Some(reading);
+                self.servos[index_of(reply.id)] = Some(reading);
             }
         }
         None

@@ -1,0 +1,29 @@
+//! Sits the robot down when it is told to stop, or can no longer be controlled.
+//!
+//! This lies below motion, and on the bus's thread, so that it works when motion does not.
+//! docs/safety.md lists the causes.
+
+pub mod guardian;
+mod supervisor;
+mod watch;
+
+use nuclear_ros::Builder;
+
+use self::guardian::Guardian;
+use self::supervisor::Supervisor;
+use crate::platform::{Debouncer, Line, POOL, ServoBus};
+
+/// Above the other threads of the robot, and below the kernel's interrupt handlers, which have 50.
+const BUS_PRIORITY: u8 = 40;
+
+/// Installs the platform with all that keeps it safe. On hardware that includes the
+/// [`guardian`], so the program must be `darwin`.
+pub fn install(mut plant: Builder, line: Line) -> Builder {
+    if matches!(line, Line::Hardware) {
+        plant = (plant.pool(POOL.realtime(BUS_PRIORITY))).install(Guardian::default());
+    }
+    plant
+        .install(ServoBus::new(line))
+        .install(Debouncer::default())
+        .install(Supervisor::default())
+}
