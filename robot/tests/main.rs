@@ -9,4 +9,5 @@ mod graph;
 mod labelled_frames;
 mod printing;
 mod reactors;
+mod scripts;
 mod topics;
