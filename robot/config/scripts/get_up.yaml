@@ -9,20 +9,21 @@ upright:
 # From the knees, or with the feet down and the body folded forward.
 kneeling:
   frames:
-    - seconds: 0.6
-      speed: 130
+    # Squat on the hands and feet.
+    - seconds: 0.8
+      speed: 110
       angles:
         all: 0
-        shoulder_pitch: -33
+        shoulder_pitch: -42
         shoulder_roll: 10
-        elbow: -20
-        hip_pitch: -70
+        elbow: -5
+        hip_pitch: -92
         knee: 128
         ankle_pitch: -78
-    # Lean back until the heels come down.
+    # Take the weight off the hands.
     - &lean_back
-      seconds: 1.0
-      angles: {shoulder_pitch: -15, elbow: -120, hip_pitch: -8}
+      seconds: 0.8
+      angles: {shoulder_pitch: -25, hip_pitch: -72, ankle_pitch: -69}
       pause: 0.1
     - {seconds: 1.0, pose: stance}
 
@@ -42,9 +43,9 @@ front:
     # Lift the chest, with the thighs still down.
     - seconds: 0.5
       angles: {shoulder_pitch: 45, elbow: -115, hip_pitch: 20, knee: 35}
-    # Push back onto the knees and toes.
-    - seconds: 1.0
-      angles: {shoulder_pitch: -33, elbow: -20, hip_pitch: -70, knee: 128, ankle_pitch: -78}
+    # Push back into a squat, until the heels are down.
+    - seconds: 1.1
+      angles: {shoulder_pitch: -42, elbow: -5, hip_pitch: -92, knee: 128, ankle_pitch: -78}
     - *lean_back
     - {seconds: 1.0, pose: stance}
 
