@@ -11,6 +11,7 @@ from launch_ros.actions import Node
 # Each argument's default and meaning.
 ARGUMENTS = {
     "role": ("vision", "What the robot does. `darwin --help` lists the roles"),
+    "platform": ("sim", "Which body to drive: sim or hardware"),
     "role_args": ("", "More arguments of darwin, quoted as for a shell: 'frames --loop'"),
     "namespace": ("", "The namespace of the node and its topics"),
     "node_name": ("darwin", "The name of the node"),
@@ -32,6 +33,7 @@ def generate_launch_description() -> LaunchDescription:
 
 def darwin(context: LaunchContext) -> list[Node]:
     given = {name: context.launch_configurations[name] for name in ARGUMENTS}
+    options = ["--platform", given["platform"], "--transport", given["transport"]]
     node = Node(
         package="nuclear_ros",
         executable="darwin",
@@ -39,7 +41,7 @@ def darwin(context: LaunchContext) -> list[Node]:
         # Given even if empty: launch then writes `params` under the node's own name, and not under
         # `/**`, where they would lose to that section of a file.
         namespace=given["namespace"],
-        arguments=[given["role"], "--transport", given["transport"], *words(given, "role_args")],
+        arguments=[given["role"], *options, *words(given, "role_args")],
         ros_arguments=["--log-level", given["log_level"]] if given["log_level"] else None,
         parameters=parameters(given),
         output="screen",

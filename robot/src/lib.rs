@@ -16,3 +16,9 @@ pub mod vision;
 /// The group of the reactions that read frames and write results. They take turns, so a slow disk
 /// or pipe holds up the next frame, and results cannot pile up unwritten.
 const DISK: nuclear_ros::Group = nuclear_ros::Group::new("disk");
+
+/// Reads a file of `robot/config` that is compiled in, so that each default is written once.
+fn defaults<T: serde::de::DeserializeOwned + Clone>(yaml: &str) -> T {
+    let values: nuclear_ros::Configuration<T> = yaml.parse().expect("the defaults are valid");
+    T::clone(&values)
+}

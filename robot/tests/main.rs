@@ -3,6 +3,7 @@
 mod command_line;
 mod configuration;
 mod detection;
+mod estimation;
 mod folders;
 mod frame_files;
 mod graph;
@@ -11,3 +12,4 @@ mod printing;
 mod reactors;
 mod scripts;
 mod topics;
+mod webcam;

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
 
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbImage};
 
 use crate::vision::Image;
 
@@ -97,7 +97,8 @@ pub fn read_frame(file: &Path) -> Result<Image, FrameError> {
     if metadata.len() > MOST_MEGABYTES * 1_000_000 {
         return Err(FrameError::TooLong);
     }
-    let mut image = decode(&fs::read(file)?)?;
+    let rgb = decode_rgb(&fs::read(file)?)?;
+    let mut image = Image::from_rgb(rgb.width() as usize, rgb.height() as usize, rgb.into_raw());
     image.frame.name = file
         .file_name()
         .unwrap_or_default()
@@ -106,7 +107,7 @@ pub fn read_frame(file: &Path) -> Result<Image, FrameError> {
     Ok(image)
 }
 
-fn decode(bytes: &[u8]) -> Result<Image, FrameError> {
+pub(super) fn decode_rgb(bytes: &[u8]) -> Result<RgbImage, FrameError> {
     let format = match image::guess_format(bytes) {
         Ok(ImageFormat::Jpeg) if !jpeg_is_complete(bytes) => return Err(FrameError::Truncated),
         Ok(format @ (ImageFormat::Jpeg | ImageFormat::Png)) => format,
@@ -120,12 +121,7 @@ fn decode(bytes: &[u8]) -> Result<Image, FrameError> {
     let orientation = decoder.orientation()?;
     let mut decoded = DynamicImage::from_decoder(decoder)?;
     decoded.apply_orientation(orientation);
-    let rgb = decoded.into_rgb8();
-    Ok(Image::from_rgb(
-        rgb.width() as usize,
-        rgb.height() as usize,
-        rgb.into_raw(),
-    ))
+    Ok(decoded.into_rgb8())
 }
 
 /// Whether a JPEG reaches its end marker. The decoder would fill in what is missing, and say nothing.

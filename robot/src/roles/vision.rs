@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use nuclear_ros::{BoxError, Builder};
 
-use super::Options;
-use crate::camera::{FolderCamera, GeneratedCamera, is_named_like_a_frame};
+use super::{Options, Platform};
+use crate::camera::{FolderCamera, GeneratedCamera, Webcam, is_named_like_a_frame};
 use crate::report::{Commentary, Detail, DetectionsFile};
 use crate::ros;
 use crate::vision::{BallDetector, Classifier, FieldFinder};
@@ -14,7 +14,7 @@ use crate::vision::{BallDetector, Classifier, FieldFinder};
 /// The options of the vision role.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Vision {
-    /// A folder of JPEG or PNG frames. Without one, a ball rolls about a generated field
+    /// A folder of JPEG or PNG frames. Without one, a ball rolls about a generated field, or on hardware the camera is used
     pub folder: Option<PathBuf>,
     /// Play the folder over and over, at 30 frames a second
     #[arg(long = "loop", requires = "folder")]
@@ -26,9 +26,13 @@ pub struct Vision {
 
 impl Vision {
     pub(super) fn install(&self, plant: Builder, options: &Options) -> Result<Builder, BoxError> {
-        let plant = match &self.folder {
-            Some(folder) => plant.install(FolderCamera::open(folder, self.looping)?),
-            None => plant.install(GeneratedCamera::new(options.seed)),
+        let plant = match (&self.folder, options.layers.platform) {
+            (Some(folder), _) => plant.install(FolderCamera::open(folder, self.looping)?),
+            (None, Platform::Sim) => plant.install(GeneratedCamera::new(options.seed)),
+            (None, Platform::Hardware) if options.fast => {
+                return Err("a real camera cannot be hurried: leave out --fast".into());
+            }
+            (None, Platform::Hardware) => plant.install(Webcam::default()),
         };
         let is_stream = self.folder.is_none() || self.looping;
         let plant = plant

@@ -13,7 +13,7 @@ impl From<&Image> for sensor_msgs::Image {
     fn from(image: &Image) -> Self {
         let count = |value: usize| u32::try_from(value).expect("an image is smaller than 4 GB");
         Self {
-            header: header(&image.frame),
+            header: camera_header(&image.frame),
             height: count(image.height()),
             width: count(image.width()),
             encoding: "rgb8".to_owned(),
@@ -27,7 +27,7 @@ impl From<&Image> for sensor_msgs::Image {
 impl From<&Balls> for msg::Balls {
     fn from(found: &Balls) -> Self {
         Self {
-            header: header(&found.frame),
+            header: camera_header(&found.frame),
             balls: found.balls.iter().map(msg::Ball::from).collect(),
         }
     }
@@ -45,10 +45,14 @@ impl From<&Ball> for msg::Ball {
 }
 
 /// An image and what was found in it have equal headers, which is how subscribers pair them.
-fn header(frame: &Frame) -> std_msgs::Header {
+fn camera_header(frame: &Frame) -> std_msgs::Header {
+    header(frame.taken, CAMERA_FRAME)
+}
+
+pub(super) fn header(time: Time, frame_id: &str) -> std_msgs::Header {
     std_msgs::Header {
-        stamp: stamp(frame.taken),
-        frame_id: CAMERA_FRAME.to_owned(),
+        stamp: stamp(time),
+        frame_id: frame_id.to_owned(),
     }
 }
 

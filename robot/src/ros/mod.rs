@@ -1,16 +1,24 @@
 //! The robot as ROS 2 sees it. No other module names a ROS type.
 
+mod body;
 mod conversions;
 
-use nuclear_ros::bridge::{Bridge, Qos, RosArgs, Topic, Transport};
-use nuclear_ros::msg::sensor_msgs;
+use std::time::Duration;
 
+use nuclear_ros::bridge::{Bridge, Qos, RosArgs, Topic, Transport};
+use nuclear_ros::msg::{geometry_msgs, nav_msgs, sensor_msgs, std_msgs};
+
+use crate::motion::planning::VelocityCommand;
+use crate::sensing::{Description, Sensors};
 use crate::vision::{Balls, Image};
 
 nuclear_ros::interfaces::include_package!("nuclear_ros");
 
 /// Reliable, since rviz by default hears nothing else. Shallow, since an old image is of no use.
 const IMAGE_QOS: Qos = Qos::reliable(2);
+
+/// Every fourth bus cycle, which is about rviz's frame rate.
+const POSE_PERIOD: Duration = Duration::from_millis(32);
 
 /// How the robot joins ROS.
 #[derive(Clone, Debug, clap::Args)]
@@ -47,4 +55,23 @@ impl NodeOptions {
 pub fn with_vision(node: Bridge) -> Bridge {
     node.export::<Image, sensor_msgs::Image>(Topic::new("camera/image_raw").qos(IMAGE_QOS))
         .export::<Balls, msg::Balls>("balls")
+}
+
+/// Adds the body's description, state and transforms. The plant needs [`Sensing`](crate::sensing::Sensing).
+pub fn with_body(node: Bridge) -> Bridge {
+    let description = Topic::new("robot_description").qos(Qos::reliable(1).latched());
+    node.export::<Description, std_msgs::String>(description)
+        .export::<Sensors, sensor_msgs::JointState>("joint_states")
+        .export::<Sensors, sensor_msgs::Imu>("imu")
+        .export::<Sensors, nav_msgs::Odometry>(
+            Topic::new("odom").max_rate(POSE_PERIOD.as_secs_f64().recip()),
+        )
+        .static_transforms(body::fixed_transforms())
+        .export_transforms(body::moving_transforms(POSE_PERIOD))
+}
+
+/// Adds `cmd_vel`. Only the newest command matters, and best effort hears every kind of publisher.
+pub fn with_teleop(node: Bridge) -> Bridge {
+    let topic = Topic::new("cmd_vel").qos(Qos::best_effort(1));
+    node.import::<geometry_msgs::Twist, VelocityCommand>(topic)
 }

@@ -50,7 +50,7 @@ pub struct Palette {
 
 impl Default for Palette {
     fn default() -> Self {
-        super::defaults(Self::DEFAULTS)
+        crate::defaults(Self::DEFAULTS)
     }
 }
 

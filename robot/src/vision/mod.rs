@@ -34,9 +34,3 @@ pub use self::colour::{Colour, LookUpTable, Palette};
 pub use self::geometry::Circle;
 pub use self::image::{Frame, Image, Rgb};
 pub use self::reactors::{BallDetector, Classifier, FieldFinder};
-
-/// Reads a file of `robot/config` that is compiled in, so that each default is written once.
-fn defaults<T: serde::de::DeserializeOwned + Clone>(yaml: &str) -> T {
-    let values: nuclear_ros::Configuration<T> = yaml.parse().expect("the defaults are valid");
-    T::clone(&values)
-}

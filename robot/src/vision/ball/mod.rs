@@ -74,7 +74,7 @@ impl BallSettings {
 
 impl Default for BallSettings {
     fn default() -> Self {
-        super::defaults(Self::DEFAULTS)
+        crate::defaults(Self::DEFAULTS)
     }
 }
 
