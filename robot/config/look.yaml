@@ -8,3 +8,6 @@ lead: 0.045
 
 # The time constant of the torso's mean orientation, in seconds. It should span a few steps.
 smoothing: 0.5
+
+# How hard the neck's servos pull, where 1 is the maker's gain.
+stiffness: 1.0

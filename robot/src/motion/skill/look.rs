@@ -56,6 +56,8 @@ struct LookSettings {
     lead: f32,
     #[serde(deserialize_with = "config::positive")]
     smoothing: f32,
+    #[serde(deserialize_with = "config::positive")]
+    stiffness: f32,
 }
 
 /// Provides [`Look`].
@@ -85,17 +87,22 @@ impl Looker {
     }
 
     fn look(&mut self, look: Provide<Look>, sensors: Trigger<Sensors>) -> Pack<(Head,)> {
+        Pack::new().task(Head(self.aim(*look, &sensors)))
+    }
+
+    fn aim(&mut self, look: Look, sensors: &Sensors) -> [Goal; 2] {
         let settings = &self.settings;
-        let mean = (self.mean).get_or_insert_with(|| MeanOrientation::new(&sensors));
-        mean.follow(&sensors, settings.smoothing);
+        let mean = (self.mean).get_or_insert_with(|| MeanOrientation::new(sensors));
+        mean.follow(sensors, settings.smoothing);
 
         let torso = match settings.stabilise {
-            true => foresee(&sensors, settings.lead),
+            true => foresee(sensors, settings.lead),
             false => mean.orientation(),
         };
-        let angles = head_angles(torso.inverse() * look.direction(mean.heading));
         let held = [Joint::HeadPan, Joint::HeadTilt].map(|joint| sensors.angles[joint]);
-        Pack::new().task(Head(angles.unwrap_or(held).map(Goal::at)))
+        let angles = head_angles(torso.inverse() * look.direction(mean.heading)).unwrap_or(held);
+        let stiffness = settings.stiffness;
+        angles.map(|angle| Goal::Reach { angle, stiffness })
     }
 }
 
