@@ -1,7 +1,7 @@
 //! Finds the provider for one task, or the pushes that would make one usable, or why there is none.
 
 use super::standing::{Claim, Lineage, branches, contest};
-use super::{ConditionId, GroupId, Groups, Holder, Machine, ProviderId, Push};
+use super::{ConditionId, GroupId, Groups, Holder, Machine, ProviderId, Push, Request, Requester};
 use smallvec::SmallVec;
 use std::cell::OnceCell;
 use std::cmp::Ordering;
@@ -75,6 +75,8 @@ struct Ladder {
 /// One task on whose standing groups are tried.
 struct Claimant {
     claim: Claim,
+    /// That of its request.
+    serial: u64,
     lineage: OnceCell<Lineage>,
     /// The stamp of the pack that is being applied, if the task is in it.
     stamp: Option<u64>,
@@ -98,8 +100,14 @@ impl Machine {
     /// `stamp` marks the groups that earlier tasks of the same pack have claimed.
     ///
     /// Also returns whether a reservation bore on the choice.
-    pub(super) fn choose(&self, claim: Claim, stamp: u64) -> (Choice, bool) {
-        let mut claimant = Claimant::new(claim, Some(stamp));
+    pub(super) fn choose(
+        &self,
+        requester: Requester,
+        request: &Request,
+        stamp: u64,
+    ) -> (Choice, bool) {
+        let claim = Claim::of(requester, request);
+        let mut claimant = Claimant::new(claim, request.task.serial, Some(stamp));
         let mut search = Search {
             machine: self,
             pusher: claim,
@@ -147,10 +155,8 @@ impl Machine {
     }
 
     fn outranks_holder(&self, pusher: Claim, group: GroupId) -> bool {
-        let (Some(own), Some(holder)) = (self.lineage(pusher), self.holder_lineage(group)) else {
-            return false;
-        };
-        !holder[holder.len() - 1].is(&pusher) && contest(&own, &holder).is_gt()
+        let holder = self.groups[group].holder.as_ref();
+        holder.is_some_and(|holder| self.beats(pusher, holder.claim))
     }
 
     /// The pushes to make now for `wants`. The longest ladders go first, all together.
@@ -190,9 +196,10 @@ impl Machine {
 }
 
 impl Claimant {
-    fn new(claim: Claim, stamp: Option<u64>) -> Self {
+    fn new(claim: Claim, serial: u64, stamp: Option<u64>) -> Self {
         Self {
             claim,
+            serial,
             lineage: OnceCell::new(),
             stamp,
             path: Groups::new(),
@@ -244,17 +251,26 @@ impl Claimant {
     }
 
     fn win(&self, machine: &Machine, group: GroupId, was_running: bool) -> Result<(), Blocker> {
-        let is_own = |holder: &Holder| holder.claim.is(&self.claim);
-        if !machine.groups[group].holder.as_ref().is_some_and(is_own)
-            && let Some(holder) = machine.holder_lineage(group)
+        if let Some(holder) = &machine.groups[group].holder
+            && !holder.claim.is(&self.claim)
+            && let Some(other) = machine.lineage(holder.claim)
         {
-            let wins = match contest(self.lineage(machine), &holder) {
-                // A tie goes to the task that was running before this decision.
-                Ordering::Equal => group == self.claim.group && was_running,
+            let rival = holder.claim.requester;
+            let wins = match contest(self.lineage(machine), &other) {
+                // A need is taken from a later task of the same pack.
+                Ordering::Equal if group != self.claim.group => {
+                    rival.is_some() && rival == self.claim.requester
+                }
+                // A tie goes to the task that was running before this decision, or else the older.
+                Ordering::Equal => {
+                    was_running
+                        || !machine.groups[group].runs_for(rival)
+                            && self.serial < holder.task.serial
+                }
                 order => order.is_gt(),
             };
             if !wins {
-                return Err(match branches(self.lineage(machine), &holder).1.first() {
+                return Err(match branches(self.lineage(machine), &other).1.first() {
                     Some(head) => Blocker::Held {
                         group,
                         by: head.group,
@@ -297,14 +313,9 @@ impl Claimant {
             .iter()
             .copied()
             .find(|&reserver| {
-                let state = &machine.groups[reserver];
                 Some(reserver) != self.claim.requester
                     && !self.path.contains(&reserver)
-                    && state.awaits_answer()
-                    && state
-                        .holder
-                        .as_ref()
-                        .is_some_and(|holder| holder.needs.contains(&group))
+                    && machine.groups[reserver].reserves(group)
                     && machine.holder_lineage(reserver).is_some_and(|other| {
                         let own = self.lineage(machine);
                         // An equal that was placed earlier in this very decision is not turned out again.
@@ -416,7 +427,8 @@ impl Search<'_> {
         }
 
         // It would run with its group's own task, so it is tried on that task's standing.
-        let mut owner = Claimant::new(machine.groups[declared.group].holder.as_ref()?.claim, None);
+        let holder = machine.groups[declared.group].holder.as_ref()?;
+        let mut owner = Claimant::new(holder.claim, holder.task.serial, None);
         self.climbing.push(provider);
         let wants = self.try_provider(&mut owner, provider);
         self.climbing.pop();

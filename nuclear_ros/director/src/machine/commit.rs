@@ -1,17 +1,20 @@
 //! Turns a settled decision into actions.
 
-use super::{Action, Active, GroupId, Machine, Requester, Status};
+use super::{Action, Active, GroupId, Machine, Push, Requester, Status};
 use crate::RunReason;
 
 impl Machine {
     /// Groups that a condition no longer allows stop first. Then new runs are listed down the tree,
     /// and last the groups that nobody wants any more stop, each before its subtasks.
     pub(super) fn commit(&mut self) {
-        let stopping = self.stopping_groups();
+        let (stopping, vacancies) = (self.stopping_groups(), std::mem::take(&mut self.vacancies));
         let (early, late) = stopping.split_at(stopping.partition_point(|&(is_late, ..)| !is_late));
         early.iter().for_each(|&(.., group)| self.stop(group));
         self.start_below(None);
         late.iter().for_each(|&(.., group)| self.stop(group));
+        for (group, parent) in vacancies {
+            self.stop_unless_expected(group, parent);
+        }
 
         // Branches that were cut off, or were only tried, keep nothing.
         for group in 0..self.groups.len() {
@@ -20,7 +23,13 @@ impl Machine {
             }
         }
         for group in 0..self.groups.len() {
-            self.groups[group].push = self.binding_push(group);
+            let has_ended = |push: Push| {
+                let has_left = push.pusher.requester.is_some_and(|it| !self.is_live(it));
+                has_left || self.groups[group].active.is_none()
+            };
+            if self.groups[group].push.is_some_and(has_ended) {
+                self.groups[group].push = None;
+            }
         }
         self.awaited
             .retain(|&group| self.groups[group].awaits_answer());
@@ -49,12 +58,34 @@ impl Machine {
     }
 
     fn stop(&mut self, group: GroupId) {
-        let state = &mut self.groups[group];
-        state.pack.clear();
-        state.lost_to_condition = false;
-        let active = state.active.take();
-        self.actions
-            .extend(active.map(|active| Action::Stop(active.ticket(group, RunReason::Stopped))));
+        let Some(active) = self.groups[group].vacate() else {
+            return;
+        };
+        self.groups[group].departed = Some(active.ticket(group, RunReason::Stopped));
+        let is_vacant = |&parent: &GroupId| self.groups[parent].departed.is_some();
+        self.stop_unless_expected(group, active.requester.filter(is_vacant));
+    }
+
+    /// A group that is reserved is to pass straight across, and so are the subtasks that it had. Their
+    /// Stops wait for the answer that shows whether they are wanted.
+    fn stop_unless_expected(&mut self, group: GroupId, parent: Requester) {
+        if self.groups[group].departed.is_none() {
+            return;
+        }
+        let reserves = |&user: &GroupId| self.groups[user].reserves(group) && self.is_live(user);
+        let is_reserved = self.groups[group].needed_by.iter().any(reserves);
+        let is_parent_vacant = parent.is_some_and(|it| self.groups[it].departed.is_some());
+        let refilled = parent.filter(|&it| self.groups[it].awaits_answer() && self.is_live(it));
+        if let Some(parent) = refilled {
+            self.await_answer(parent);
+        }
+        if is_reserved || is_parent_vacant || refilled.is_some() {
+            self.vacancies.push((group, parent));
+            self.hangs_on_an_answer = true;
+        } else {
+            let departed = self.groups[group].departed.take();
+            self.actions.extend(departed.map(Action::Stop));
+        }
     }
 
     fn start_below(&mut self, requester: Requester) {
@@ -103,10 +134,12 @@ impl Machine {
             position,
             strength: holder.claim.strength(),
             has_answered: false,
+            told: None,
+            answered: 0,
             done: None,
             wait: None,
         };
-        if state.active.is_none() {
+        if state.active.is_none() && state.departed.take().is_none() {
             self.actions
                 .push(Action::Start(active.ticket(group, RunReason::Started)));
         }

@@ -24,8 +24,8 @@ impl Machine {
             Status::Waiting(blocker) => (None, Some(self.explain(request.group, blocker))),
             Status::Running | Status::Deferred => (group.active.as_ref(), None),
         };
-        let push = group
-            .push
+        let push = self
+            .binding_push(request.group)
             .filter(|push| active.is_some_and(|active| active.provider == push.provider));
         TaskState {
             task: group.name.clone(),

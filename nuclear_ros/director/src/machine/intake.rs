@@ -20,6 +20,9 @@ impl Machine {
 
     /// Makes or replaces the root task of its type.
     pub(crate) fn request_root(&mut self, mut request: Request, is_enabled: IsEnabled) {
+        if self.is_closed {
+            return;
+        }
         request.task.serial = self.next_number();
         let position = self
             .roots
@@ -54,7 +57,9 @@ impl Machine {
         }
     }
 
-    pub(crate) fn withdraw_all(&mut self) {
+    /// Withdraws every root task, and takes no more.
+    pub(crate) fn close(&mut self) {
+        self.is_closed = true;
         self.roots.clear();
         self.adopt(None, &|_| false);
     }
@@ -75,7 +80,9 @@ impl Machine {
             _ => false,
         };
         let absorbed = changes_nothing && !is_awaited;
-        active.has_answered |= absorbed;
+        if absorbed {
+            active.hear(ticket, answer);
+        }
         absorbed
     }
 
@@ -85,13 +92,12 @@ impl Machine {
         let Some(active) = self.active_for(ticket) else {
             return;
         };
-        active.has_answered = true;
+        let is_outdated = active.hear(ticket, &answer);
         match answer {
+            Answer::Tasks(..) if is_outdated => {}
             Answer::Tasks(pack, wait) => {
                 active.wait = wait;
-                self.changed |= self
-                    .active_for(ticket)
-                    .is_some_and(|active| active.done.take().is_some());
+                self.changed |= active.done.take().is_some();
                 self.actions
                     .extend(wait.map(|due| Action::Wait(group, due)));
                 self.take_pack(ticket, pack, is_enabled);
@@ -116,7 +122,7 @@ impl Machine {
             return;
         };
         match active.wait.take_if(|due| *due <= now) {
-            Some(_) => self.rerun(group, RunReason::SubtaskDone),
+            Some(_) => self.rerun(group, RunReason::SubtaskDone, None),
             None => self
                 .actions
                 .extend(active.wait.map(|due| Action::Wait(group, due))),
@@ -130,16 +136,26 @@ impl Machine {
             .filter(|active| active.epoch == ticket.epoch)
     }
 
-    fn rerun(&mut self, group: GroupId, reason: RunReason) {
-        let active = self.groups[group].active.as_ref();
-        self.actions.extend(
-            active.map(|active| Action::Provide(active.provider, active.ticket(group, reason))),
-        );
+    fn rerun(&mut self, group: GroupId, reason: RunReason, subtask: Option<GroupId>) {
+        if let Some(active) = &self.groups[group].active {
+            let ticket = Ticket {
+                subtask,
+                ..active.ticket(group, reason)
+            };
+            self.actions.push(Action::Provide(active.provider, ticket));
+        }
+    }
+
+    fn is_root(&self, serial: u64) -> bool {
+        self.roots.iter().any(|root| root.task.serial == serial)
     }
 
     fn finish(&mut self, ticket: &Ticket, is_enabled: IsEnabled) {
-        let serial = ticket.task.serial;
         let Some(active) = self.active_for(ticket) else {
+            return;
+        };
+        // A provider cannot be done with a task that it has yet to be run for.
+        let Some(serial) = active.told.min(Some(ticket.task.serial)) else {
             return;
         };
         if active.done.replace(serial) == Some(serial) {
@@ -148,11 +164,9 @@ impl Machine {
         let requester = active.requester;
         self.changed = true;
         match requester {
-            Some(parent) => self.rerun(parent, RunReason::SubtaskDone),
+            Some(parent) => self.rerun(parent, RunReason::SubtaskDone, Some(ticket.group)),
             // If it has been requested anew, that request has an answer of its own coming.
-            None if self.roots.iter().any(|root| root.task.serial == serial) => {
-                self.withdraw_root(ticket.group, is_enabled);
-            }
+            None if self.is_root(serial) => self.withdraw_root(ticket.group, is_enabled),
             None => {}
         }
     }
@@ -161,6 +175,15 @@ impl Machine {
         let Some(requester) = self.active_for(ticket).map(|active| active.requester) else {
             return;
         };
+        if ticket.reason == RunReason::Started {
+            // Whoever takes over must not take the group for started.
+            let active = self.groups[ticket.group].vacate();
+            let stop = |active: Active| active.ticket(ticket.group, RunReason::Stopped);
+            self.actions.extend(active.map(stop).map(Action::Stop));
+        } else if requester.is_none() && !self.is_root(ticket.task.serial) {
+            // It has been requested anew, and there is no parent to ask once more.
+            return self.take_pack(ticket, Vec::new(), is_enabled);
+        }
         let pack = self.pack_mut(requester).iter_mut();
         pack.filter(|request| request.group == ticket.group)
             .for_each(|request| request.failed = true);
@@ -172,7 +195,7 @@ impl Machine {
         if let Some(parent) = requester
             && parent_epoch(self) == epoch_before
         {
-            self.rerun(parent, RunReason::SubtaskFailed);
+            self.rerun(parent, RunReason::SubtaskFailed, Some(ticket.group));
         }
     }
 

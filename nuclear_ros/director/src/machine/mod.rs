@@ -13,6 +13,8 @@ mod commit;
 mod describe;
 mod intake;
 #[cfg(test)]
+mod overtaking;
+#[cfg(test)]
 mod properties;
 mod settle;
 mod standing;
@@ -49,6 +51,10 @@ pub(crate) struct Machine {
     awaited: Vec<GroupId>,
     /// Whether any task waits for one of those answers. If none does, they need no decision.
     hangs_on_an_answer: bool,
+    /// Groups whose Stop is put off, parents first. Each has its requester, if that left with it.
+    vacancies: Vec<(GroupId, Requester)>,
+    /// Set when the plant shuts down, since a task that started then would never stop.
+    is_closed: bool,
     /// Set while a decision that does not settle is being wound down.
     only_releases: bool,
     /// The source of serials, epochs and stamps.
@@ -70,6 +76,9 @@ struct Group {
     active: Option<Active>,
     /// The subtasks. They outlive a change of task or provider, until the next pack.
     pack: Vec<Request>,
+    /// The last task, while its Stop is put off for a provider that is about to request the group.
+    departed: Option<Ticket>,
+    /// It binds only while its pusher is the stronger.
     push: Option<Push>,
     /// Groups whose holder needs this one, and perhaps some whose holder no longer does.
     needed_by: Groups,
@@ -142,6 +151,10 @@ struct Active {
     /// That of the task when its provider was last given it.
     strength: (bool, i32),
     has_answered: bool,
+    /// The serial of the newest task whose own run has ended. Other triggers can overtake that run.
+    told: Option<u64>,
+    /// The serial of the newest task that a pack has answered.
+    answered: u64,
     /// The serial of the task that the provider said it was done with.
     done: Option<u64>,
     /// When to run the provider again, in timer time.
@@ -162,6 +175,8 @@ pub(crate) struct Ticket {
     pub(crate) epoch: u64,
     pub(crate) task: Instance,
     pub(crate) reason: RunReason,
+    /// The subtask whose end or failure is the reason.
+    pub(crate) subtask: Option<GroupId>,
 }
 
 pub(crate) enum Action {
@@ -308,6 +323,19 @@ impl Machine {
 }
 
 impl Group {
+    /// Whether its provider has `need` reserved, provided that its task is in the tree.
+    fn reserves(&self, need: GroupId) -> bool {
+        let holder = self.holder.as_ref();
+        self.awaits_answer() && holder.is_some_and(|holder| holder.needs.contains(&need))
+    }
+
+    /// Ends its task, and returns what was running.
+    fn vacate(&mut self) -> Option<Active> {
+        self.pack.clear();
+        self.lost_to_condition = false;
+        self.active.take()
+    }
+
     fn is_held_by(&self, requester: Requester) -> bool {
         self.holder
             .as_ref()
@@ -340,7 +368,21 @@ impl Active {
             epoch,
             task,
             reason,
+            subtask: None,
         }
+    }
+
+    /// Notes the end of a run. Returns whether its pack is to be discarded for a newer task's.
+    fn hear(&mut self, ticket: &Ticket, answer: &Answer) -> bool {
+        let serial = ticket.task.serial;
+        self.has_answered = true;
+        if matches!(ticket.reason, RunReason::NewTask | RunReason::Pushed) {
+            self.told = self.told.max(Some(serial));
+        }
+        if matches!(answer, Answer::Tasks(..)) {
+            self.answered = self.answered.max(serial);
+        }
+        serial < self.answered
     }
 
     /// Whether the holder brings a new and stronger task.

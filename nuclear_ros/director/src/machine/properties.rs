@@ -219,8 +219,8 @@ impl World {
             );
 
             let provider = &machine.providers[active.provider];
-            let is_pushed = group
-                .push
+            let is_pushed = machine
+                .binding_push(request.group)
                 .is_some_and(|push| push.provider == active.provider);
             assert!(self.enabled[active.provider]);
             assert!(
@@ -311,11 +311,15 @@ impl World {
         self.check_pack(None, &mut running);
         for (index, group) in self.machine.groups.iter().enumerate() {
             assert_eq!(
-                running[index] == 1,
+                running[index] == 1 || group.departed.is_some(),
                 self.started[index],
                 "group {index} is started and not in the tree, or the reverse"
             );
-            assert_eq!(group.active.is_some(), self.started[index]);
+            assert_eq!(group.active.is_some(), running[index] == 1);
+            assert!(
+                group.departed.is_none() || self.runs.iter().any(|runs| !runs.is_empty()),
+                "a Stop is put off, and no answer is coming"
+            );
         }
         for &reserver in &self.machine.awaited {
             assert!(

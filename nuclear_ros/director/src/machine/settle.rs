@@ -2,7 +2,7 @@
 
 use super::choice::{Blocker, Choice};
 use super::standing::Claim;
-use super::{Holder, Machine, ProviderId, Push, Request, Requester, Status};
+use super::{GroupId, Holder, Machine, ProviderId, Push, Request, Requester, Status};
 use smallvec::SmallVec;
 
 /// A decision takes two or three rounds, and one more for each step of a knock-on effect.
@@ -100,7 +100,7 @@ impl Machine {
         if request.failed {
             return Choice::Blocked(Blocker::Failed);
         }
-        let (choice, met_a_reservation) = self.choose(Claim::of(requester, request), stamp);
+        let (choice, met_a_reservation) = self.choose(requester, request, stamp);
         self.hangs_on_an_answer |= met_a_reservation;
         if self.only_releases && !matches!(choice, Choice::Blocked(_)) {
             let group = &self.groups[request.group];
@@ -128,7 +128,7 @@ impl Machine {
         requester: Requester,
         request: &mut Request,
         choice: Choice,
-        pushing: Option<usize>,
+        pushing: Option<GroupId>,
         stamp: u64,
     ) -> bool {
         let claim = Claim::of(requester, request);
@@ -222,7 +222,7 @@ impl Machine {
         moved && !self.only_releases
     }
 
-    fn await_answer(&mut self, group: usize) {
+    pub(super) fn await_answer(&mut self, group: GroupId) {
         if !self.awaited.contains(&group) {
             self.awaited.push(group);
         }
@@ -231,10 +231,10 @@ impl Machine {
     /// Returns whether that changed the group's push.
     fn push(&mut self, pusher: Claim, provider: ProviderId) -> bool {
         let group = self.providers[provider].group;
-        let is_pushed_so = self
-            .binding_push(group)
-            .is_some_and(|push| push.provider == provider);
-        let pushes = !is_pushed_so && self.may_push(pusher, provider);
+        // Of two that push the same way, the stronger keeps the push.
+        let suffices = |push: Push| push.provider == provider && !self.beats(pusher, push.pusher);
+        let pushes =
+            !self.binding_push(group).is_some_and(suffices) && self.may_push(pusher, provider);
         if pushes {
             self.groups[group].push = Some(Push { pusher, provider });
         }

@@ -60,6 +60,14 @@ impl Machine {
         self.lineage(self.groups[group].holder.as_ref()?.claim)
     }
 
+    /// Whether they are two tasks in the tree, and the first is the stronger.
+    pub(super) fn beats(&self, challenger: Claim, incumbent: Claim) -> bool {
+        match (self.lineage(challenger), self.lineage(incumbent)) {
+            (Some(own), Some(other)) => !challenger.is(&incumbent) && contest(&own, &other).is_gt(),
+            _ => false,
+        }
+    }
+
     /// Whether the group is held by a task in the tree.
     pub(super) fn is_live(&self, mut group: GroupId) -> bool {
         loop {

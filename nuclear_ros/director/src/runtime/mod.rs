@@ -53,7 +53,8 @@ pub(crate) struct Callee {
 pub(crate) enum Event {
     RequestRoot(Request),
     WithdrawRoot(GroupId),
-    WithdrawAll,
+    /// The plant is shutting down.
+    Close,
     Answer(Ticket, Answer),
     /// A condition or the set of providers has changed.
     Reconsider,
@@ -154,7 +155,7 @@ impl Books {
             match event {
                 Event::RequestRoot(request) => machine.request_root(request, &is_enabled),
                 Event::WithdrawRoot(group) => machine.withdraw_root(group, &is_enabled),
-                Event::WithdrawAll => machine.withdraw_all(),
+                Event::Close => machine.close(),
                 Event::Answer(ticket, answer) => machine.answer(&ticket, answer, &is_enabled),
                 Event::Reconsider => machine.reconsider(&is_enabled),
                 Event::Wake(group, now) => {

@@ -27,7 +27,7 @@ impl Reactor for Director {
         });
         // So that every Start has its Stop.
         reactions
-            .on(Self::withdraw_all)
+            .on(Self::close)
             .shutdown()
             .priority(Priority::Realtime);
     }
@@ -57,8 +57,9 @@ impl Director {
         )
     }
 
-    fn withdraw_all(&mut self) {
-        self.director.post(Event::WithdrawAll, None);
+    fn close(&mut self) -> (Decision, Option<Arc<DirectorState>>) {
+        self.director.books().events.push(Event::Close);
+        self.decide()
     }
 }
 

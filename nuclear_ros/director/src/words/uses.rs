@@ -1,8 +1,9 @@
 //! `Uses`: how a subtask is doing.
 
 use super::role::Role;
+use crate::RunReason;
 use crate::machine::GroupId;
-use crate::runtime::Director;
+use crate::runtime::{Director, Run};
 use nuclear_ros_core::DropReason;
 use nuclear_ros_core::extend::{Cause, Declaration, Input};
 use nuclear_ros_core::graph::Relation;
@@ -76,18 +77,25 @@ impl<T: Send + Sync + 'static> Input for Uses<T> {
         }
     }
 
-    fn fetch(view: &Viewpoint, _: &mut Cause) -> Result<Self, DropReason> {
+    fn fetch(view: &Viewpoint, cause: &mut Cause) -> Result<Self, DropReason> {
         let usage = view
             .director
             .books()
             .machine
             .usage(view.requester.get().copied(), view.group);
+        // The subtask may have moved on since it gave the reason for this run.
+        let ticket = cause.memo::<Run>().map(|run| &run.ticket);
+        let gave = |reason| {
+            ticket
+                .is_some_and(|ticket| (ticket.reason, ticket.subtask) == (reason, Some(view.group)))
+        };
         let state = match (usage.requested, usage.running, usage.failed) {
+            _ if gave(RunReason::SubtaskFailed) => RunState::Failed,
             (false, ..) => RunState::NoTask,
             (_, true, _) => RunState::Running,
             (.., true) => RunState::Failed,
             _ => RunState::Queued,
         };
-        Ok(Self::new(state, usage.done))
+        Ok(Self::new(state, usage.done || gave(RunReason::SubtaskDone)))
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::harness::*;
 use nuclear_ros::director::{Pack, Provide, Providers, Root, RunReason, Uses};
-use nuclear_ros::{Reactions, Time, Trigger};
+use nuclear_ros::{Priority, Reactions, Time, Trigger};
 use std::time::Duration;
 
 fn play_once(s: &Script, _: Provide<Play>, reason: RunReason) -> Option<Pack<(Kick,)>> {
@@ -39,10 +39,8 @@ fn done_withdraws_a_root_task_and_a_waiting_one_takes_over() {
     let bind: Bind = |r| {
         r.provide(requests::<Walk, Legs>);
         r.provide(|s: &Script, legs: Provide<Legs>| {
-            legs.0
-                .is_empty()
-                .then(|| finishes(s, Provide::new(Legs::default())))
-                .or_else(|| (s.note(&*legs), None).1)
+            s.note(&*legs);
+            legs.0.is_empty().then(Pack::<()>::done)
         });
     };
     scenario(bind, |rig| {
@@ -312,10 +310,36 @@ fn a_child_that_is_requested_faster_than_it_runs_makes_progress_and_ends_on_the_
             (kick.0 == "2").then(Pack::done)
         })
         .and()
-        .priority(nuclear_ros::Priority::Low);
+        .priority(Priority::Low);
     };
     let mut rig = Rig::stepped(bind);
     rig.emit(Count(0)).ask::<Play>(0).events();
     rig.act(|| (1..=100).map(Count).collect::<Vec<_>>())
         .gives("1, 2, heard, 3, 4, 5, 6, 7, 8, 100");
+}
+
+#[test]
+fn a_parent_sees_which_child_was_done_though_that_has_gone_on_to_a_newer_task() {
+    fn play(
+        s: &Script,
+        _: Provide<Play>,
+        count: Trigger<Count>,
+        reason: RunReason,
+        kick: Uses<Kick>,
+    ) -> Pack<(Kick,)> {
+        if reason == RunReason::SubtaskDone {
+            s.note(format!("done: {}", kick.is_done()));
+            return Pack::unchanged();
+        }
+        Pack::new().task(Kick::tagged(count.0))
+    }
+    // As urgent as the Director, so that one decision takes both of the child's answers.
+    let mut rig = Rig::stepped(|r| {
+        r.provide(play).and().priority(Priority::Realtime);
+        r.provide(|_: &Script, kick: Provide<Kick>| (kick.0 == "1").then(Pack::<()>::done))
+            .and()
+            .priority(Priority::Realtime);
+    });
+    rig.emit(Count(0)).ask::<Play>(0);
+    rig.act(|| (Count(1), Count(2))).gives("done: true");
 }

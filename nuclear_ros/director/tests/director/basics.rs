@@ -2,7 +2,7 @@
 
 use crate::harness::*;
 use nuclear_ros::director::{
-    DirectorState, Pack, Provide, Providers, RunReason, Start, Stop, Task,
+    DirectorState, Pack, Provide, Providers, Root, RunReason, Start, Stop, Task,
 };
 use nuclear_ros::{PlantHandle, ReactionHandle, Reactions, Trigger};
 
@@ -111,6 +111,16 @@ fn what_is_running_stops_with_the_plant() {
     rig.ask::<Walk>(0).events();
     let plant = rig.plant.clone();
     rig.act(move || plant.shutdown()).gives("Walk Stop");
+}
+
+#[test]
+fn nothing_starts_once_the_plant_has_shut_down() {
+    let mut rig = Rig::stepped(|r| {
+        walk(r);
+        r.on(|_: &Script| Root::request(Walk::default())).shutdown();
+    });
+    let plant = rig.plant.clone();
+    rig.act(move || plant.shutdown()).gives("");
 }
 
 #[test]
@@ -271,6 +281,24 @@ fn a_provider_cannot_request_itself_or_an_ancestor() {
 }
 
 #[test]
+fn a_provider_that_requires_itself_blocks_its_own_pack() {
+    let bind: Bind = |r| {
+        r.provide(|s: &Script, _: Provide<Body>| -> Pack<(Arms, Body)> {
+            s.note("Body");
+            Pack::new()
+                .task(Arms::default())
+                .with(Task::new(Body::default()).priority(1000))
+        });
+        leaf::<Arms>(r);
+        stop::<Body>(r);
+    };
+    scenario(bind, |rig| {
+        rig.ask::<Body>(50).gives("Body");
+        rig.withdraw::<Body>().gives("Body Stop");
+    });
+}
+
+#[test]
 fn a_state_message_follows_each_decision_that_changes_the_tree() {
     let bind: Bind = |r| {
         r.provide(|_: &Script, _: Provide<Body>| -> Pack<(Arms, Legs)> {
@@ -288,11 +316,16 @@ fn a_state_message_follows_each_decision_that_changes_the_tree() {
             .named("legs");
         r.on(|s: &Script, state: Trigger<DirectorState>| s.note(&*state));
     };
-    let mut rig = Rig::stepped(bind);
     let root = "Body: Script::body (priority 2)\n";
     let tree = format!("{root}  Legs: Script::legs\n  Arms: Script::arms (\"swing\", optional)\n");
+    let mut rig = Rig::stepped(bind);
     assert_eq!(rig.ask::<Body>(2).events(), [root, &tree]);
     rig.ask::<Body>(2).gives("");
+
+    // On threads, a listener that takes `&self` may hear them in either order.
+    let mut events = Rig::threaded(bind).ask::<Body>(2).events();
+    events.sort();
+    assert_eq!(events, [root, &tree]);
 }
 
 #[test]

@@ -12,7 +12,10 @@ fn steady_kick(r: &mut Reactions<Script>) {
 #[test]
 fn a_condition_gates_its_provider() {
     scenario(
-        |r| (steady_kick(r), start_and_stop::<Kick>(r)).1,
+        |r| {
+            steady_kick(r);
+            start_and_stop::<Kick>(r);
+        },
         |rig| {
             rig.ask::<Kick>(0).gives("");
             rig.emit(Stance::Moving).gives("");
@@ -59,11 +62,15 @@ fn a_condition_that_flips_hands_the_task_to_another_provider() {
 fn walks(r: &mut Reactions<Script>) {
     r.provide(|s: &Script, _: Provide<Walk>| s.note("Stride"));
     r.provide(|s: &Script, _: Provide<Walk>, reason: RunReason| {
-        (s.note(format!("Settle {reason:?}")), Stance::Steady)
+        s.note(format!("Settle {reason:?}"));
+        Stance::Steady
     })
     .causing(Stance::Steady);
-    r.provide(|s: &Script, _: Provide<Walk>| (s.note("Crouch"), Stance::Low))
-        .causing(Stance::Low);
+    r.provide(|s: &Script, _: Provide<Walk>| {
+        s.note("Crouch");
+        Stance::Low
+    })
+    .causing(Stance::Low);
     steady_kick(r);
     r.provide(|s: &Script, _: Provide<Dive>| s.note("Dive"))
         .when(Is::Equal, Stance::Low);
@@ -100,8 +107,11 @@ fn two_groups_are_pushed_together_through_needs() {
     let bind: Bind = |r| {
         walks(r);
         r.provide(|s: &Script, _: Provide<Look>| s.note("Scan"));
-        r.provide(|s: &Script, _: Provide<Look>| (s.note("Fix"), Height(1)))
-            .causing(Height(1));
+        r.provide(|s: &Script, _: Provide<Look>| {
+            s.note("Fix");
+            Height(1)
+        })
+        .causing(Height(1));
         r.provide(|s: &Script, _: Provide<Aim>| s.note("Aim"))
             .when(Is::Equal, Height(1));
         r.provide(|s: &Script, _: Provide<Score>| -> Pack<(Kick, Aim)> {
@@ -127,7 +137,8 @@ fn lifts(r: &mut Reactions<Script>) {
     r.provide(|s: &Script, _: Provide<Posture>| s.note("Posture rests"));
     for height in (1..=4).rev() {
         let lift = r.provide(move |s: &Script, _: Provide<Posture>| {
-            (s.note(format!("Posture lifts to {height}")), Height(height))
+            s.note(format!("Posture lifts to {height}"));
+            Height(height)
         });
         let lift = lift.causing(Height(height));
         if height > 1 {
@@ -162,8 +173,11 @@ fn the_shortest_ladder_wins() {
 fn one_group_is_not_pushed_two_ways_but_one_provider_may_suit_both() {
     fn torn(r: &mut Reactions<Script>) {
         walks(r);
-        r.provide(|s: &Script, _: Provide<Walk>| (s.note("Rise"), Height(1)))
-            .causing(Height(1));
+        r.provide(|s: &Script, _: Provide<Walk>| {
+            s.note("Rise");
+            Height(1)
+        })
+        .causing(Height(1));
         r.provide(|s: &Script, _: Provide<Aim>| s.note("Aim"))
             .when(Is::Equal, Stance::Steady)
             .when(Is::Equal, Height(1));
@@ -174,9 +188,12 @@ fn one_group_is_not_pushed_two_ways_but_one_provider_may_suit_both() {
     });
     let with_both: Bind = |r| {
         torn(r);
-        r.provide(|s: &Script, _: Provide<Walk>| (s.note("Both"), Stance::Steady, Height(1)))
-            .causing(Stance::Steady)
-            .causing(Height(1));
+        r.provide(|s: &Script, _: Provide<Walk>| {
+            s.note("Both");
+            (Stance::Steady, Height(1))
+        })
+        .causing(Stance::Steady)
+        .causing(Height(1));
     };
     let mut rig = Rig::stepped(with_both);
     walking(&mut rig);
@@ -186,7 +203,10 @@ fn one_group_is_not_pushed_two_ways_but_one_provider_may_suit_both() {
 #[test]
 fn a_stronger_pusher_outbids_a_weaker_one() {
     scenario(
-        |r| (walks(r), stop::<Kick>(r)).1,
+        |r| {
+            walks(r);
+            stop::<Kick>(r);
+        },
         |rig| {
             walking(rig);
             rig.ask::<Kick>(50).gives("Settle Pushed, Kick");
@@ -199,9 +219,88 @@ fn a_stronger_pusher_outbids_a_weaker_one() {
 }
 
 #[test]
+fn a_push_binds_again_when_its_group_grows_weaker() {
+    scenario(walks, |rig| {
+        walking(rig);
+        rig.ask::<Kick>(100).ask::<Walk>(100).events();
+        rig.ask::<Walk>(10).gives("Settle Pushed, Settle NewTask");
+    });
+}
+
+#[test]
+fn of_two_that_push_the_same_way_the_stronger_holds_the_push() {
+    let bind: Bind = |r| {
+        r.provide(|s: &Script, _: Provide<Walk>| s.note("Stride"));
+        r.provide(|s: &Script, _: Provide<Walk>| s.note("Settle"))
+            .causing(Stance::Steady);
+        steady_kick(r);
+        r.provide(|s: &Script, _: Provide<Aim>| s.note("Aim"))
+            .when(Is::Equal, Stance::Steady);
+    };
+    scenario(bind, |rig| {
+        walking(rig);
+        rig.ask::<Kick>(50).ask::<Aim>(100).gives("Settle");
+        rig.emit(Stance::Steady).gives("Aim, Kick");
+        rig.withdraw::<Kick>().gives("");
+        rig.withdraw::<Aim>().gives("Stride");
+    });
+}
+
+#[test]
+fn a_ladder_may_cross_groups() {
+    let bind: Bind = |r| {
+        walks(r);
+        r.provide(|s: &Script, _: Provide<Look>| s.note("Scan"));
+        r.provide(|s: &Script, _: Provide<Look>| {
+            s.note("Fix");
+            Height(1)
+        })
+        .when(Is::Equal, Stance::Steady)
+        .causing(Height(1));
+        r.provide(|s: &Script, _: Provide<Aim>| s.note("Aim"))
+            .when(Is::Equal, Height(1));
+    };
+    scenario(bind, |rig| {
+        walking(rig);
+        rig.ask::<Look>(100).ask::<Aim>(50).gives("Scan");
+        rig.ask::<Aim>(200).gives("Settle Pushed, Fix, Aim");
+        rig.withdraw::<Aim>().gives("Scan, Stride");
+    });
+}
+
+#[test]
+fn a_required_task_pushes_its_required_sibling() {
+    let bind: Bind = |r| {
+        walks(r);
+        r.provide(
+            |_: &Script, play: Provide<Play>| -> Pack<(Walk, Kick, Head)> {
+                let walk = Pack::new().task(Walk::default());
+                match &*play.0 {
+                    "kick" => walk
+                        .with(Task::new(Kick::default()).priority(1))
+                        .with(Task::new(Head::default()).optional()),
+                    _ => walk,
+                }
+            },
+        );
+        leaf::<Head>(r);
+    };
+    scenario(bind, |rig| {
+        rig.ask::<Play>(0).gives("Stride");
+        rig.ask_tagged::<Play>("kick")
+            .gives("Settle Pushed, Kick, Settle NewTask, Head");
+        rig.ask::<Play>(0).gives("Stride");
+    });
+}
+
+#[test]
 fn a_task_that_waits_to_push_wakes_when_the_group_gets_a_task() {
     scenario(
-        |r| (walks(r), stop::<Kick>(r), stop::<Walk>(r)).2,
+        |r| {
+            walks(r);
+            stop::<Kick>(r);
+            stop::<Walk>(r);
+        },
         |rig| {
             walking(rig);
             rig.ask::<Kick>(100).gives("Settle Pushed, Kick");
@@ -239,7 +338,8 @@ fn a_task_pushes_its_weaker_sibling_and_then_takes_the_need_they_share() {
         });
         r.provide(requests::<Walk, Legs>).needs::<Legs>();
         r.provide(|s: &Script, _: Provide<Walk>| -> Pack<(Legs,)> {
-            (s.note("Settle"), Pack::unchanged()).1
+            s.note("Settle");
+            Pack::unchanged()
         })
         .needs::<Legs>()
         .causing(Stance::Steady);

@@ -34,6 +34,28 @@ fn a_tie_keeps_the_holder() {
 }
 
 #[test]
+fn a_tie_between_waiting_tasks_goes_to_the_earlier_request() {
+    let bind: Bind = |r| {
+        r.provide(
+            |_: &Script, _: Provide<Walk>, _: Trigger<Poke>| -> Pack<(Legs,)> {
+                Pack::new().task(Legs::tagged("Walk"))
+            },
+        );
+        r.provide(requests::<Kick, Legs>);
+        leaf::<Legs>(r);
+    };
+    scenario(bind, |rig| {
+        rig.ask::<Legs>(1)
+            .ask::<Walk>(0)
+            .ask::<Kick>(0)
+            .emit(Poke::<0>)
+            .gives("Legs, Kick");
+        rig.withdraw::<Legs>().gives("Legs(Kick)");
+        rig.withdraw::<Kick>().gives("Legs(Walk)");
+    });
+}
+
+#[test]
 fn an_optional_task_loses_whatever_the_numbers() {
     let bind: Bind = |r| {
         r.provide(|s: &Script, _: Provide<Walk>| -> Pack<(Arms, Legs)> {
@@ -175,6 +197,69 @@ fn children_with_a_common_need_can_be_swapped_with_no_turn_for_a_weaker_rival() 
     });
 }
 
+#[test]
+fn a_need_and_its_subtasks_pass_straight_across_unless_it_is_not_requested() {
+    let bind: Bind = |r| {
+        needs_legs::<Walk>(r);
+        needs_legs::<Kick>(r);
+        r.provide(|s: &Script, _: Provide<Stand>| s.note("Stand"))
+            .needs::<Legs>();
+        r.provide(requests::<Legs, Knee>);
+        leaf::<Knee>(r);
+        stop::<Walk>(r);
+        start_and_stop::<Legs>(r);
+        start_and_stop::<Knee>(r);
+    };
+    scenario(bind, |rig| {
+        rig.ask::<Walk>(2).ask::<Kick>(1).ask::<Stand>(0).events();
+        rig.withdraw::<Walk>()
+            .gives("Kick, Walk Stop, Legs(Kick), Knee(Legs)");
+        rig.withdraw::<Kick>()
+            .gives("Stand, Legs(Kick) Stop, Knee(Legs) Stop");
+    });
+}
+
+#[test]
+fn an_earlier_task_of_a_pack_takes_its_need_from_a_later_one() {
+    let bind: Bind = |r| {
+        r.provide(|_: &Script, play: Provide<Play>| -> Pack<(Walk, Legs)> {
+            let pack = match &*play.0 {
+                "walk" => Pack::new().with(Task::new(Walk::default()).optional()),
+                _ => Pack::new(),
+            };
+            pack.with(Task::new(Legs::default()).optional())
+        });
+        walker(r);
+        stop::<Legs>(r);
+    };
+    scenario(bind, |rig| {
+        rig.ask::<Play>(0).gives("Legs");
+        rig.ask_tagged::<Play>("walk").gives("Walk, Legs(Walk)");
+    });
+}
+
+#[test]
+fn only_the_priorities_at_the_heads_of_the_branches_count() {
+    let bind: Bind = |r| {
+        r.provide(|_: &Script, play: Provide<Play>| -> Pack<(Walk, Kick)> {
+            let priority = play.0.parse().unwrap();
+            Pack::new()
+                .task(Walk::default())
+                .with(Task::new(Kick::default()).priority(priority))
+        });
+        r.provide(|_: &Script, _: Provide<Walk>| -> Pack<(Legs,)> {
+            Pack::new().with(Task::new(Legs::tagged("Walk")).priority(i32::MAX))
+        });
+        r.provide(|_: &Script, _: Provide<Kick>| -> Pack<(Legs,)> {
+            Pack::new().with(Task::new(Legs::tagged("Kick")).priority(i32::MIN))
+        });
+        leaf::<Legs>(r);
+    };
+    let mut rig = Rig::stepped(bind);
+    rig.ask_tagged::<Play>("1").gives("Legs(Kick)");
+    rig.ask_tagged::<Play>("-1").gives("Legs(Walk), Legs(Walk)");
+}
+
 pub(crate) fn siblings(r: &mut Reactions<Script>) {
     r.provide(|s: &Script, _: Provide<Play>| -> Pack<(Walk, Kick)> {
         s.note("Play");
@@ -189,7 +274,10 @@ pub(crate) fn siblings(r: &mut Reactions<Script>) {
 #[test]
 fn of_siblings_with_a_common_need_the_first_runs() {
     scenario(
-        |r| (siblings(r), leaf::<Legs>(r)).1,
+        |r| {
+            siblings(r);
+            leaf::<Legs>(r);
+        },
         |rig| {
             for _ in 0..2 {
                 rig.ask::<Play>(0).gives("Play, Walk, Legs(Walk)");

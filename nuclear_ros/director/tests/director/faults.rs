@@ -1,7 +1,7 @@
 //! Providers that fail, and plants that are wrongly put together.
 
 use crate::harness::*;
-use nuclear_ros::director::{Pack, Provide, Providers, Root, RunReason, Start, Stop, Uses};
+use nuclear_ros::director::{Is, Pack, Provide, Providers, Root, RunReason, Start, Stop, Uses};
 use nuclear_ros::{Failure, PowerPlant, Reactions, Trigger};
 
 fn fragile_kick(r: &mut Reactions<Script>) {
@@ -58,7 +58,41 @@ fn a_start_that_fails_fails_the_task() {
         stop::<Walk>(r);
         leaf::<Legs>(r);
     };
-    Rig::stepped(bind).ask::<Walk>(0).gives("Walk, Walk Stop");
+    scenario(bind, |rig| rig.ask::<Walk>(0).gives("Walk, Walk Stop"));
+}
+
+#[test]
+fn a_task_that_takes_over_from_a_failed_start_has_a_start_of_its_own() {
+    let bind: Bind = |r| {
+        r.on(|s: &Script, legs: Start<Legs>| {
+            s.note(format!("{} Start", *legs));
+            if legs.0.is_empty() {
+                Err("no goal")
+            } else {
+                Ok(())
+            }
+        });
+        r.provide(|_: &Script, _: Provide<Legs>| ())
+            .when(Is::Equal, Stance::Steady);
+        r.provide(requests::<Walk, Legs>);
+        stop::<Legs>(r);
+    };
+    scenario(bind, |rig| {
+        rig.ask::<Legs>(1).ask::<Walk>(0).gives("Walk");
+        rig.emit(Stance::Steady)
+            .gives("Legs Start, Legs Stop, Legs(Walk) Start");
+    });
+}
+
+#[test]
+fn a_root_request_outlives_the_failure_of_the_one_that_it_replaced() {
+    scenario(fragile_kick, |rig| {
+        let request = |tag| Root::request(Kick::tagged(tag));
+        let events = rig
+            .act(move || (request("error"), request("fine")))
+            .events();
+        assert!(events.contains(&"Legs(Kick)".to_owned()), "{events:?}");
+    });
 }
 
 #[test]
