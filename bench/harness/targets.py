@@ -70,24 +70,41 @@ TARGETS = (
         (CHAIN, "rclcpp_intra"),
         (CHAIN_ALLOCATING, OURS),
     ),
-    Target("A hop with statistics on, ns", (CHAIN_MEASURED, OURS), at_most=200),
     Target(
-        "Cost with statistics off again", (CHAIN_MEASURED_BEFORE, OURS), (CHAIN, OURS), at_most=1.05
+        "`chain_allocating`: times as fast as `nuclear`'s `chain`",
+        (CHAIN, "nuclear"),
+        (CHAIN_ALLOCATING, OURS),
+    ),
+    Target("A hop with counters and histograms on, ns", (CHAIN_MEASURED, OURS), at_most=200),
+    Target(
+        "A hop with statistics off again, over never on",
+        (CHAIN_MEASURED_BEFORE, OURS),
+        (CHAIN, OURS),
+        at_most=1.05,
     ),
     _speed_up(INLINE, "nuclear"),
     _speed_up(INLINE, "nuclear_no_statistics"),
     Target("Cost of 4 MB over empty", (FAN_OUT_4MB, OURS), (FAN_OUT_EMPTY, OURS), at_most=1.1),
     Target("Allocations per hop", (ALLOCATIONS, OURS), at_most=1),
     Target("Idle, % of a core", (IDLE, OURS), at_most=0.5),
-    Target("Director: decisions for 50, ns", (DIRECTOR["decisions_50"], OURS), at_most=20_000),
-    Target("Director: take-over, ns", (DIRECTOR["take_over"], OURS), at_most=50_000),
+    Target(
+        "Director: deciding for a steady tree of 50, ns",
+        (DIRECTOR["decisions_50"], OURS),
+        at_most=20_000,
+    ),
+    Target("Director: that tree from request to last leaf, ns", (DIRECTOR["steady_50"], OURS)),
+    Target(
+        "Director: a reflex from request to last leaf, ns",
+        (DIRECTOR["take_over"], OURS),
+        at_most=50_000,
+    ),
     *(
         Target(
-            f"Director: 500 over 50, {name}",
+            f"Director: 500 providers over 50, {what}",
             (DIRECTOR[f"{name}_500"], OURS),
             (DIRECTOR[f"{name}_50"], OURS),
             at_most=15,
         )
-        for name in ("decisions", "steady")
+        for name, what in (("decisions", "deciding"), ("steady", "request to last leaf"))
     ),
 )
