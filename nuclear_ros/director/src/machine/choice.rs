@@ -12,9 +12,10 @@ const MAX_RUNGS_TRIED: u32 = 10_000;
 pub(super) enum Choice {
     Usable {
         provider: ProviderId,
-        needs: Groups,
-        /// The task runs already, and a stronger one has reserved something that it uses.
+        needs: Vec<GroupId>,
+        /// The task runs already and has new data, and a stronger one has reserved something that it uses.
         deferred: bool,
+        is_preferred: bool,
     },
     /// The task waits for `condition`, which these providers are to bring nearer.
     Push {
@@ -82,8 +83,14 @@ struct Claimant {
     stamp: Option<u64>,
     /// The groups being tried, outermost first.
     path: Groups,
-    needs: Groups,
+    needs: Vec<GroupId>,
+    /// Whether its group is running for its requester.
+    was_running: bool,
+    /// Whether that is with this very request, so that no reservation can hold anything back.
+    is_told: bool,
     deferred: bool,
+    /// Whether only first providers have been chosen.
+    is_preferred: bool,
 }
 
 struct Search<'a> {
@@ -107,7 +114,7 @@ impl Machine {
         stamp: u64,
     ) -> (Choice, bool) {
         let claim = Claim::of(requester, request);
-        let mut claimant = Claimant::new(claim, request.task.serial, Some(stamp));
+        let mut claimant = Claimant::new(self, claim, request.task.serial, Some(stamp));
         let mut search = Search {
             machine: self,
             pusher: claim,
@@ -126,6 +133,7 @@ impl Machine {
                     provider,
                     needs: claimant.needs,
                     deferred: claimant.deferred,
+                    is_preferred: claimant.is_preferred,
                 },
             },
         };
@@ -196,15 +204,19 @@ impl Machine {
 }
 
 impl Claimant {
-    fn new(claim: Claim, serial: u64, stamp: Option<u64>) -> Self {
+    fn new(machine: &Machine, claim: Claim, serial: u64, stamp: Option<u64>) -> Self {
+        let group = &machine.groups[claim.group];
         Self {
             claim,
             serial,
             lineage: OnceCell::new(),
             stamp,
             path: Groups::new(),
-            needs: Groups::new(),
+            needs: Vec::new(),
+            was_running: group.runs_for(claim.requester),
+            is_told: group.runs(serial),
             deferred: false,
+            is_preferred: true,
         }
     }
 
@@ -231,15 +243,31 @@ impl Claimant {
         if self.stamp == Some(machine.groups[group].claimed_at) {
             return Err(Blocker::Claimed(group));
         }
-        let was_running = machine.groups[self.claim.group].runs_for(self.claim.requester);
         if !self.has_already(machine, group) {
-            self.win(machine, group, was_running)?;
+            self.win(machine, group)?;
         }
         match self.reserver_of(machine, group) {
-            Some(by) if !was_running => return Err(Blocker::Reserved { group, by }),
+            Some(by) if !self.was_running => return Err(Blocker::Reserved { group, by }),
             reserver => self.deferred |= reserver.is_some(),
         }
         Ok(())
+    }
+
+    /// Takes the needs of the provider that is being tried without a search, if it has them in hand
+    /// already: whoever wins a group beats its subtasks too. Returns whether it could.
+    fn inherit(&mut self, machine: &Machine, provider: ProviderId) -> bool {
+        let is_clear = |&need: &GroupId| {
+            !self.path.contains(&need)
+                && self.stamp != Some(machine.groups[need].claimed_at)
+                && self.reserver_of(machine, need).is_none()
+                && self.ally_that_uses(machine, need).is_none()
+        };
+        let holder = machine
+            .intact(machine.providers[provider].group)
+            .filter(|holder| holder.provider == provider && holder.needs.iter().all(is_clear));
+        holder
+            .inspect(|holder| self.needs.extend(&holder.needs))
+            .is_some()
     }
 
     /// Whether `group` is a need that this task's own subtasks hold. In a running tree most are.
@@ -250,7 +278,7 @@ impl Claimant {
         !self.path.is_empty() && self.path.iter().chain([&group]).all(&mut is_next)
     }
 
-    fn win(&self, machine: &Machine, group: GroupId, was_running: bool) -> Result<(), Blocker> {
+    fn win(&self, machine: &Machine, group: GroupId) -> Result<(), Blocker> {
         if let Some(holder) = &machine.groups[group].holder
             && !holder.claim.is(&self.claim)
             && let Some(other) = machine.lineage(holder.claim)
@@ -263,9 +291,8 @@ impl Claimant {
                 }
                 // A tie goes to the task that was running before this decision, or else the older.
                 Ordering::Equal => {
-                    was_running
-                        || !machine.groups[group].runs_for(rival)
-                            && self.serial < holder.task.serial
+                    self.was_running
+                        || !machine.groups[group].runs_for(rival) && self.serial < holder.serial
                 }
                 order => order.is_gt(),
             };
@@ -286,6 +313,9 @@ impl Claimant {
     /// A task that is required beside one of this task's ancestors, and cannot do without `group`.
     /// Taking that from it would block their pack, and so remove this task too.
     fn ally_that_uses(&self, machine: &Machine, group: GroupId) -> Option<GroupId> {
+        // Root tasks are not required of each other, so only a grandchild has allies.
+        let parent = machine.groups[self.claim.requester?].holder.as_ref()?;
+        parent.claim.requester?;
         let mut users = machine.groups[group]
             .needed_by
             .iter()
@@ -301,35 +331,36 @@ impl Claimant {
                 && claim.requester.is_some()
                 && claim.requester != self.claim.requester
                 && Some(user) != self.claim.requester
-                && (user == group || needs.contains(&group))
                 && self.lineage(machine).iter().any(is_beside)
+                && (user == group || needs.contains(&group))
         })
     }
 
     /// The task, no weaker than this one, whose provider needs `group` and is about to request it.
+    #[inline]
     fn reserver_of(&self, machine: &Machine, group: GroupId) -> Option<GroupId> {
-        machine.groups[group]
-            .needed_by
-            .iter()
-            .copied()
-            .find(|&reserver| {
-                Some(reserver) != self.claim.requester
-                    && !self.path.contains(&reserver)
-                    && machine.groups[reserver].reserves(group)
-                    && machine.holder_lineage(reserver).is_some_and(|other| {
-                        let own = self.lineage(machine);
-                        // An equal that was placed earlier in this very decision is not turned out again.
-                        let is_placed = machine.groups[self.claim.group]
-                            .is_held_by(self.claim.requester)
-                            && !machine.groups[self.claim.group].runs_for(self.claim.requester);
-                        let yields = if is_placed {
-                            Ordering::is_lt
-                        } else {
-                            Ordering::is_le
-                        };
-                        !branches(own, &other).1.is_empty() && yields(contest(own, &other))
-                    })
-            })
+        let users = machine.groups[group].needed_by.iter().copied();
+        users.filter(|_| !self.is_told).find(|&user| {
+            machine.groups[user].is_awaited
+                && Some(user) != self.claim.requester
+                && !self.path.contains(&user)
+                && machine.groups[user].reserves(group)
+                && self.yields_to(machine, user)
+        })
+    }
+
+    fn yields_to(&self, machine: &Machine, reserver: GroupId) -> bool {
+        let (own, Some(other)) = (self.lineage(machine), machine.holder_lineage(reserver)) else {
+            return false;
+        };
+        let is_placed = machine.groups[self.claim.group].is_held_by(self.claim.requester);
+        let is_ancestor = branches(own, &other).1.is_empty();
+        !is_ancestor
+            && match contest(own, &other) {
+                // An equal that was placed earlier in this very decision is not turned out again.
+                Ordering::Equal => self.was_running || !is_placed,
+                order => order.is_lt(),
+            }
     }
 }
 
@@ -352,7 +383,10 @@ impl Search<'_> {
         let (mut pushable, mut first_blocker) = (None, None);
         for &provider in providers.filter(|&&provider| machine.providers[provider].enabled) {
             match self.try_provider(claimant, provider) {
-                Ok(wants) if wants.is_empty() => return Ok(Candidate { provider, wants }),
+                Ok(wants) if wants.is_empty() => {
+                    claimant.is_preferred &= machine.groups[group].providers[0] == provider;
+                    return Ok(Candidate { provider, wants });
+                }
                 Ok(wants) => _ = pushable.get_or_insert(Candidate { provider, wants }),
                 Err(blocker) => _ = first_blocker.get_or_insert(blocker),
             }
@@ -388,7 +422,9 @@ impl Search<'_> {
         }
 
         claimant.path.push(declared.group);
-        let needs = declared.needs.iter().try_for_each(|&need| {
+        let has_all = declared.needs.is_empty() || claimant.inherit(machine, provider);
+        let mut missing = declared.needs.iter().filter(|_| !has_all);
+        let needs = missing.try_for_each(|&need| {
             if !claimant.needs.contains(&need) {
                 wants.extend(self.try_group(claimant, need)?.wants);
                 claimant.needs.push(need);
@@ -428,7 +464,7 @@ impl Search<'_> {
 
         // It would run with its group's own task, so it is tried on that task's standing.
         let holder = machine.groups[declared.group].holder.as_ref()?;
-        let mut owner = Claimant::new(holder.claim, holder.task.serial, None);
+        let mut owner = Claimant::new(machine, holder.claim, holder.serial, None);
         self.climbing.push(provider);
         let wants = self.try_provider(&mut owner, provider);
         self.climbing.pop();

@@ -31,8 +31,7 @@ impl Machine {
                 self.groups[group].push = None;
             }
         }
-        self.awaited
-            .retain(|&group| self.groups[group].awaits_answer());
+        self.forget_answered();
         self.changed = true;
     }
 
@@ -95,50 +94,58 @@ impl Machine {
             if !matches!(request.status, Status::Waiting(_))
                 && self.groups[group].is_held_by(requester)
             {
-                self.start(group, position);
+                self.start(requester, position);
                 self.start_below(Some(group));
             }
         }
     }
 
-    /// Lists the runs that bring a group in line with its holder.
-    pub(super) fn start(&mut self, group: GroupId, position: usize) {
-        let epoch = self.next_number();
-        let state = &mut self.groups[group];
+    /// Lists the runs that bring a request's group in line with its holder.
+    pub(super) fn start(&mut self, requester: Requester, position: usize) {
+        let request = &self.pack(requester)[position];
+        let group = request.group;
+        let state = &self.groups[group];
         let Some(holder) = &state.holder else {
             return;
         };
-        if let Some(active) = state
-            .active
-            .as_mut()
-            .filter(|active| active.continues_as(holder))
-        {
+        let (provider, strength) = (holder.provider, holder.claim.strength());
+        let running = state.active.as_ref();
+        if let Some(active) = running.filter(|active| active.continues_as(holder)) {
+            let is_raised = active.is_raised_by(holder);
+            let news = (active.task.serial != holder.serial).then(|| request.task.clone());
+            let active = self.groups[group].active.as_mut().expect("it is running");
             active.position = position;
-            if active.task.serial != holder.task.serial {
-                active.has_answered &= !active.is_raised_by(holder);
-                active.strength = holder.claim.strength();
-                active.task = holder.task.clone();
-                self.actions.push(Action::Provide(
-                    active.provider,
-                    active.ticket(group, RunReason::NewTask),
-                ));
+            if let Some(task) = news {
+                active.has_answered &= !is_raised;
+                (active.task, active.strength) = (task, strength);
+                let ticket = active.ticket(group, RunReason::NewTask);
+                self.actions.push(Action::Provide(provider, ticket));
             }
             return;
         }
 
+        let deferred = running.filter(|active| active.task.serial == holder.serial);
         let active = Active {
-            requester: holder.claim.requester,
-            provider: holder.provider,
-            task: holder.task.clone(),
-            epoch,
+            requester,
+            provider,
+            task: deferred
+                .map_or(&request.task, |active| &active.task)
+                .clone(),
+            epoch: self.next_number(),
             position,
-            strength: holder.claim.strength(),
+            strength,
             has_answered: false,
             told: None,
             answered: 0,
             done: None,
             wait: None,
         };
+        self.hand_over(group, active);
+    }
+
+    /// Gives a group to another requester or provider, and starts it if it was not running.
+    fn hand_over(&mut self, group: GroupId, active: Active) {
+        let state = &mut self.groups[group];
         if state.active.is_none() && state.departed.take().is_none() {
             self.actions
                 .push(Action::Start(active.ticket(group, RunReason::Started)));

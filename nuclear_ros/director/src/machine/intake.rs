@@ -67,7 +67,7 @@ impl Machine {
     /// Takes an answer that calls for no decision, and returns whether it was one. Most are: a leaf
     /// asks for nothing, time after time.
     pub(crate) fn absorb(&mut self, ticket: &Ticket, answer: &Answer) -> bool {
-        let is_awaited = self.hangs_on_an_answer && self.awaited.contains(&ticket.group);
+        let is_awaited = self.hangs_on_an_answer && self.groups[ticket.group].is_awaited;
         let has_subtasks = !self.groups[ticket.group].pack.is_empty();
         let Some(active) = self.active_for(ticket) else {
             return true;
@@ -106,12 +106,7 @@ impl Machine {
             Answer::Continue => {}
             Answer::Failed => self.fail(ticket, is_enabled),
         }
-        if self.hangs_on_an_answer
-            && self
-                .awaited
-                .iter()
-                .any(|&group| !self.groups[group].awaits_answer())
-        {
+        if self.forget_answered() && self.hangs_on_an_answer {
             self.reconsider(is_enabled);
         }
     }
@@ -225,7 +220,18 @@ impl Machine {
     /// Whether `new` differs from `old` only in its data, so that no group can change hands.
     fn repeats(&self, old: &[Request], new: &[Request]) -> bool {
         let shape = |request: &Request| (request.group, request.strength(), request.failed);
-        !self.hangs_on_an_answer && old.iter().map(shape).eq(new.iter().map(shape))
+        !self.hangs_on_an_answer
+            && old.iter().map(shape).eq(new.iter().map(shape))
+            && (self.awaited.is_empty() || !old.iter().any(|old| self.is_reserved(old.group)))
+    }
+
+    /// Whether the group, or anything that its holder needs, may be reserved by another.
+    fn is_reserved(&self, group: GroupId) -> bool {
+        let needs = self.groups[group].holder.iter().flat_map(|it| &it.needs);
+        needs.chain([&group]).any(|&used| {
+            let mut users = self.groups[used].needed_by.iter();
+            users.any(|&user| user != group && self.groups[user].reserves(used))
+        })
     }
 
     /// Gives a stored request new data, and runs its provider if it has one.
@@ -234,11 +240,11 @@ impl Machine {
         let renamed = request.name != new.name;
         (request.task, request.name) = (new.task, new.name);
         if let Status::Running = request.status {
-            let (group, task) = (request.group, request.task.clone());
+            let (group, serial) = (request.group, request.task.serial);
             if let Some(holder) = &mut self.groups[group].holder {
-                holder.task = task;
+                holder.serial = serial;
             }
-            self.start(group, position);
+            self.start(requester, position);
         }
         self.changed |= renamed;
     }
@@ -296,7 +302,8 @@ impl Machine {
         self.reconsider(is_enabled);
     }
 
-    /// Samples the providers that could bear on some requests, and returns whether any had changed.
+    /// Samples the providers if some requests could have better ones, and returns whether any had
+    /// changed. If a first choice has been disabled, the runtime finds out when it triggers that.
     fn sample_for(
         &mut self,
         requester: Requester,
@@ -307,9 +314,7 @@ impl Machine {
             let group = &self.groups[request.group];
             let provider = group.holder.as_ref().map(|holder| holder.provider);
             matches!(request.status, Status::Running)
-                && provider.is_some_and(|provider| {
-                    group.providers.first() == Some(&provider) && is_enabled(provider)
-                })
+                && provider.is_some_and(|provider| group.providers.first() == Some(&provider))
         };
         !self.pack(requester)[positions].iter().all(has_first_choice) && self.sample(is_enabled)
     }

@@ -6,11 +6,13 @@
 //! list the [`Action`]s that close the gap. So a resource that changes hands several times within a
 //! decision sees only the outcome, and no task has to remember what to watch.
 //!
-//! A pack that repeats its predecessor's shape skips all that, and costs only its own length.
+//! What is `intact` is checked and not searched. A pack that repeats its predecessor's shape skips
+//! the decision altogether, and costs only its own length.
 
 mod choice;
 mod commit;
 mod describe;
+mod intact;
 mod intake;
 #[cfg(test)]
 mod overtaking;
@@ -82,6 +84,8 @@ struct Group {
     push: Option<Push>,
     /// Groups whose holder needs this one, and perhaps some whose holder no longer does.
     needed_by: Groups,
+    /// Whether it is in the machine's `awaited`.
+    is_awaited: bool,
     /// Whether its last holder was released because a condition stopped holding.
     lost_to_condition: bool,
     /// Equals the current stamp if an earlier task of the pack being applied has claimed the group.
@@ -115,11 +119,11 @@ pub(crate) struct Instance {
 
 /// A task in a pack.
 pub(crate) struct Request {
-    group: GroupId,
+    pub(crate) group: GroupId,
     priority: i32,
     optional: bool,
     name: Option<Cow<'static, str>>,
-    task: Instance,
+    pub(crate) task: Instance,
     status: Status,
     /// Its provider failed, and it is not tried again until it is requested anew.
     failed: bool,
@@ -135,9 +139,12 @@ enum Status {
 struct Holder {
     claim: Claim,
     provider: ProviderId,
-    task: Instance,
+    /// That of its request, or of the running task if the request is deferred.
+    serial: u64,
     /// Every group that the provider needs, directly or not.
-    needs: Groups,
+    needs: Vec<GroupId>,
+    /// Whether the first provider was chosen, here and for every need.
+    is_preferred: bool,
 }
 
 struct Active {
@@ -316,6 +323,23 @@ impl Machine {
         }
     }
 
+    fn await_answer(&mut self, group: GroupId) {
+        if !std::mem::replace(&mut self.groups[group].is_awaited, true) {
+            self.awaited.push(group);
+        }
+    }
+
+    /// Strikes those that have answered, or left, from `awaited`. Returns whether there were any.
+    fn forget_answered(&mut self) -> bool {
+        let before = self.awaited.len();
+        self.awaited.retain(|&group| {
+            let group = &mut self.groups[group];
+            group.is_awaited = group.awaits_answer();
+            group.is_awaited
+        });
+        self.awaited.len() < before
+    }
+
     fn next_number(&mut self) -> u64 {
         self.counter += 1;
         self.counter
@@ -326,7 +350,9 @@ impl Group {
     /// Whether its provider has `need` reserved, provided that its task is in the tree.
     fn reserves(&self, need: GroupId) -> bool {
         let holder = self.holder.as_ref();
-        self.awaits_answer() && holder.is_some_and(|holder| holder.needs.contains(&need))
+        self.is_awaited
+            && self.awaits_answer()
+            && holder.is_some_and(|holder| holder.needs.contains(&need))
     }
 
     /// Ends its task, and returns what was running.
@@ -340,6 +366,12 @@ impl Group {
         self.holder
             .as_ref()
             .is_some_and(|holder| holder.claim.requester == requester)
+    }
+
+    /// Whether its provider has been given the request with this serial.
+    fn runs(&self, serial: u64) -> bool {
+        let active = self.active.as_ref();
+        active.is_some_and(|active| active.task.serial == serial)
     }
 
     fn runs_for(&self, requester: Requester) -> bool {
@@ -387,7 +419,7 @@ impl Active {
 
     /// Whether the holder brings a new and stronger task.
     fn is_raised_by(&self, holder: &Holder) -> bool {
-        holder.task.serial != self.task.serial && holder.claim.strength() > self.strength
+        holder.serial != self.task.serial && holder.claim.strength() > self.strength
     }
 
     fn continues_as(&self, holder: &Holder) -> bool {

@@ -306,6 +306,18 @@ impl World {
         usable
     }
 
+    /// What is taken to be intact, and so is not searched, must be where a search would leave it.
+    fn check_shortcuts(&mut self) {
+        let holders = self
+            .machine
+            .groups
+            .iter_mut()
+            .flat_map(|group| &mut group.holder);
+        holders.for_each(|holder| holder.is_preferred = false);
+        self.machine.settle();
+        assert!(self.machine.actions.is_empty(), "a search moves something");
+    }
+
     fn check(&self) {
         let mut running = [0; GROUPS];
         self.check_pack(None, &mut running);
@@ -338,12 +350,17 @@ proptest! {
         plain in prop::collection::vec(0..GROUPS, 0..GROUPS),
         mut declared in prop::collection::vec(declared(), 4..14),
         events in prop::collection::vec(event(), 1..200),
+        // Not always, since the extra decisions could hide one that was missed.
+        checks_shortcuts: bool,
     ) {
         declared.extend(plain.into_iter().map(|group| Declared { group, needs: vec![], when: vec![], causes: None }));
         let mut world = World::new(declared);
         for event in events {
             world.play(event);
             world.check();
+            if checks_shortcuts {
+                world.check_shortcuts();
+            }
         }
         for group in 0..GROUPS {
             world.play(Event::Withdraw(group));

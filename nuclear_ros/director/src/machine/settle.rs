@@ -3,7 +3,6 @@
 use super::choice::{Blocker, Choice};
 use super::standing::Claim;
 use super::{GroupId, Holder, Machine, ProviderId, Push, Request, Requester, Status};
-use smallvec::SmallVec;
 
 /// A decision takes two or three rounds, and one more for each step of a knock-on effect.
 const MAX_ROUNDS: usize = 32;
@@ -54,12 +53,15 @@ impl Machine {
     }
 
     fn apply(&mut self, requester: Requester, pack: &mut [Request]) -> bool {
+        if pack.iter().all(|it| self.is_undisturbed(requester, it)) {
+            return false;
+        }
         let stamp = self.next_number();
         let mut moved = false;
 
         // Required tasks run all together or not at all.
         let required = pack.partition_point(|request| !request.optional);
-        let choices: SmallVec<[_; 4]> = pack[..required]
+        let choices: Vec<_> = pack[..required]
             .iter()
             .map(|request| self.claim(requester, request, stamp))
             .collect();
@@ -170,50 +172,25 @@ impl Machine {
                     provider,
                     needs,
                     deferred,
+                    is_preferred,
                 },
                 _,
             ) => {
-                for &need in &needs {
-                    let users = &mut self.groups[need].needed_by;
-                    users.extend((!users.contains(&claim.group)).then_some(claim.group));
-                }
-                let (group, has_needs) = (&mut self.groups[claim.group], !needs.is_empty());
-                let running = group
-                    .active
-                    .as_ref()
-                    .filter(|active| active.requester == requester);
-                let (status, task) = match running {
+                let running = self.groups[claim.group].active.as_ref();
+                let (status, serial) = match running.filter(|_| was_running) {
                     Some(active) if deferred || pushing.is_some() => {
-                        (Status::Deferred, &active.task)
+                        (Status::Deferred, active.task.serial)
                     }
-                    _ => (Status::Running, &request.task),
+                    _ => (Status::Running, request.task.serial),
                 };
-                let moved = match &mut group.holder {
-                    Some(holder)
-                        if holder.claim == claim
-                            && holder.provider == provider
-                            && holder.needs == needs =>
-                    {
-                        if holder.task.serial != task.serial {
-                            holder.task = task.clone();
-                        }
-                        false
-                    }
-                    other => {
-                        *other = Some(Holder {
-                            claim,
-                            provider,
-                            task: task.clone(),
-                            needs,
-                        });
-                        true
-                    }
+                let holder = Holder {
+                    claim,
+                    provider,
+                    serial,
+                    needs,
+                    is_preferred,
                 };
-                group.placed_at = stamp;
-                group.lost_to_condition = false;
-                if has_needs && group.awaits_answer() {
-                    self.await_answer(claim.group);
-                }
+                let moved = self.place(holder, stamp);
                 (status, moved)
             }
         };
@@ -222,10 +199,29 @@ impl Machine {
         moved && !self.only_releases
     }
 
-    pub(super) fn await_answer(&mut self, group: GroupId) {
-        if !self.awaited.contains(&group) {
-            self.awaited.push(group);
+    /// Gives a group its holder. Returns whether that is a change, other than of data.
+    fn place(&mut self, holder: Holder, stamp: u64) -> bool {
+        let (id, has_needs) = (holder.claim.group, !holder.needs.is_empty());
+        let old = self.groups[id].holder.as_ref();
+        let has_same_needs = old.is_some_and(|old| old.needs == holder.needs);
+        let is_same = |old: &Holder| old.claim == holder.claim && old.provider == holder.provider;
+        let moved = !(has_same_needs && old.is_some_and(is_same));
+        if !has_same_needs {
+            for &need in &holder.needs {
+                let users = &mut self.groups[need].needed_by;
+                if !users.contains(&id) {
+                    users.push(id);
+                }
+            }
         }
+        let group = &mut self.groups[id];
+        group.holder = Some(holder);
+        group.placed_at = stamp;
+        group.lost_to_condition = false;
+        if has_needs && group.awaits_answer() {
+            self.await_answer(id);
+        }
+        moved
     }
 
     /// Returns whether that changed the group's push.

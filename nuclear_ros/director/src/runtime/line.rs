@@ -59,6 +59,9 @@ impl Line {
     }
 
     pub(super) fn submit(&mut self, order: Order, orders: &mut Vec<Order>) {
+        if self.held.is_empty() && self.admit(order.callee.priority, order.ticket.reason) {
+            return orders.push(order);
+        }
         let is_new_task = |order: &Order| order.ticket.reason == RunReason::NewTask;
         if is_new_task(&order) {
             let is_older =
@@ -76,17 +79,22 @@ impl Line {
 
     /// Lets go of the held runs that can no longer overtake anything.
     pub(super) fn resume(&mut self, orders: &mut Vec<Order>) {
-        while let Some(next) = self.held.front() {
-            let (priority, reason) = (next.callee.priority, next.ticket.reason);
-            let must_wait = self.out[..priority as usize].iter().any(|&runs| runs > 0)
-                || reason == RunReason::Stopped && self.other_triggers_out > 0
-                || reason == RunReason::NewTask && self.new_tasks_out >= MAX_NEW_TASKS;
-            if must_wait {
-                return;
-            }
-            self.begin(priority, reason);
+        while let Some(next) = self.held.front()
+            && self.admit(next.callee.priority, next.ticket.reason)
+        {
             orders.extend(self.held.pop_front());
         }
+    }
+
+    /// Begins a run, unless it must be held.
+    fn admit(&mut self, priority: Priority, reason: RunReason) -> bool {
+        let must_wait = self.out[..priority as usize].iter().any(|&runs| runs > 0)
+            || reason == RunReason::Stopped && self.other_triggers_out > 0
+            || reason == RunReason::NewTask && self.new_tasks_out >= MAX_NEW_TASKS;
+        if !must_wait {
+            self.begin(priority, reason);
+        }
+        !must_wait
     }
 
     /// Whether another trigger may run the active provider: not before its Start has ended.

@@ -164,6 +164,7 @@ impl Books {
                 }
                 Event::Resume(group) => lines[group].resume(&mut decision.orders),
             }
+            decision.orders.reserve(machine.actions.len());
             for action in machine.actions.drain(..) {
                 let orders = &mut decision.orders;
                 match action {

@@ -1,6 +1,6 @@
 //! The reactor that decides.
 
-use super::{Decision, Event, Run};
+use super::{Decision, Event, Order, Run};
 use crate::DirectorState;
 use nuclear_ros_core::extend::{Declaration, Outbox, Output};
 use nuclear_ros_core::graph::Node;
@@ -74,11 +74,11 @@ impl Output for Decision {
     }
 
     fn deliver(self, (director, clock): &Self::State, outbox: &mut Outbox) -> Result<(), BoxError> {
-        for order in self.orders {
-            let callee = order.callee.clone();
-            callee
-                .trigger
-                .fire_into(Run::ordered(director.clone(), order), outbox);
+        for Order { callee, ticket } in self.orders {
+            let run = Run::new(director.clone(), ticket, callee.priority);
+            if !callee.trigger.fire_into(run, outbox) && !callee.handle.is_enabled() {
+                director.post(Event::Reconsider, Some(outbox));
+            }
         }
         for (group, due) in self.timers {
             let (woken, clock) = (director.clone(), clock.clone());

@@ -1,11 +1,11 @@
 //! One run of a Start, Provide or Stop reaction, from its trigger to its end.
 
-use super::line::Order;
 use super::{Director, Event};
 use crate::RunReason;
 use crate::machine::{Answer, ProviderId, Ticket};
 use nuclear_ros_core::Priority;
 use nuclear_ros_core::extend::{Outbox, Outcome};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// Travels with the task as its memo. However the task ends, even if it is never made, the Director
@@ -14,20 +14,13 @@ pub(crate) struct Run {
     director: Arc<Director>,
     pub(crate) ticket: Ticket,
     priority: Priority,
-    progress: Mutex<Progress>,
-}
-
-enum Progress {
-    Begun,
-    Answered(Answer),
-    Ended,
+    answer: Mutex<Option<Answer>>,
+    // One thread at a time has the run. These spare most runs the lock.
+    has_answer: AtomicBool,
+    has_ended: AtomicBool,
 }
 
 impl Run {
-    pub(super) fn ordered(director: Arc<Director>, order: Order) -> Arc<Self> {
-        Self::new(director, order.ticket, order.callee.priority)
-    }
-
     /// The run that another trigger makes of `provider`, if that is the active one.
     pub(crate) fn triggered(director: &Arc<Director>, provider: ProviderId) -> Option<Arc<Self>> {
         let mut books = director.books();
@@ -38,31 +31,35 @@ impl Run {
         Some(Self::new(director.clone(), ticket, priority))
     }
 
-    fn new(director: Arc<Director>, ticket: Ticket, priority: Priority) -> Arc<Self> {
-        let progress = Mutex::new(Progress::Begun);
+    pub(super) fn new(director: Arc<Director>, ticket: Ticket, priority: Priority) -> Arc<Self> {
         Arc::new(Self {
             director,
             ticket,
             priority,
-            progress,
+            answer: Mutex::default(),
+            has_answer: AtomicBool::new(false),
+            has_ended: AtomicBool::new(false),
         })
     }
 
     /// Keeps the answer until the task has ended without a failure. Returns whether it is the first.
     pub(crate) fn answer(&self, answer: Answer) -> bool {
-        matches!(self.advance(Progress::Answered(answer)), Progress::Begun)
+        self.has_answer.store(true, Relaxed);
+        self.exchange_answer(Some(answer)).is_none()
     }
 
     pub(crate) fn end(&self, outcome: Option<&Outcome>, outbox: Option<&mut Outbox>) {
+        self.has_ended.store(true, Relaxed);
         let (ticket, director) = (&self.ticket, &*self.director);
-        let answer = match (self.advance(Progress::Ended), outcome, ticket.reason) {
-            (Progress::Ended, ..) => return,
-            (_, _, RunReason::Stopped) => None,
-            (_, Some(Outcome::Failed(_)), _) => Some(Answer::Failed),
-            (_, _, RunReason::Started) => None,
-            (Progress::Answered(answer), Some(Outcome::Completed), _) => Some(answer),
-            (Progress::Begun, Some(Outcome::Completed), _) => Some(Answer::Tasks(Vec::new(), None)),
-            (_, _, RunReason::OtherTrigger) => None,
+        let answer = match (outcome, ticket.reason) {
+            (_, RunReason::Stopped) => None,
+            (Some(Outcome::Failed(_)), _) => Some(Answer::Failed),
+            (_, RunReason::Started) => None,
+            (Some(Outcome::Completed), _) if self.has_answer.load(Relaxed) => {
+                self.exchange_answer(None)
+            }
+            (Some(Outcome::Completed), _) => Some(Answer::Tasks(Vec::new(), None)),
+            (_, RunReason::OtherTrigger) => None,
             _ => Some(Answer::Continue),
         };
 
@@ -78,16 +75,16 @@ impl Run {
         director.call_decider(books, outbox);
     }
 
-    fn advance(&self, to: Progress) -> Progress {
-        std::mem::replace(
-            &mut self.progress.lock().unwrap_or_else(PoisonError::into_inner),
-            to,
-        )
+    fn exchange_answer(&self, new: Option<Answer>) -> Option<Answer> {
+        let mut answer = self.answer.lock().unwrap_or_else(PoisonError::into_inner);
+        std::mem::replace(&mut answer, new)
     }
 }
 
 impl Drop for Run {
     fn drop(&mut self) {
-        self.end(None, None);
+        if !*self.has_ended.get_mut() {
+            self.end(None, None);
+        }
     }
 }

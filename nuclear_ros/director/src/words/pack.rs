@@ -1,9 +1,8 @@
 //! `Pack`: what a provider answers.
 
 use super::role::{Kind, Role, depend_on};
-use super::task::AnyTask;
 use crate::Task;
-use crate::machine::{Answer, GroupId};
+use crate::machine::{Answer, GroupId, Request};
 use crate::runtime::Run;
 use nuclear_ros_core::extend::{Declaration, Outbox, Output};
 use nuclear_ros_core::graph::Relation;
@@ -35,8 +34,8 @@ use std::time::Duration;
 #[must_use = "it takes effect when the provider returns it"]
 pub struct Pack<S = ()> {
     kind: PackKind,
-    /// Each with the index of its type in `S`.
-    tasks: Vec<(usize, AnyTask)>,
+    /// Until the pack is delivered, each has the index of its type in `S` for a group.
+    tasks: Vec<Request>,
     wait: Option<Wait>,
     types: PhantomData<fn() -> S>,
 }
@@ -86,7 +85,9 @@ impl<S> Pack<S> {
     where
         S: Lists<T, Position>,
     {
-        self.tasks.push((S::INDEX, task.erase()));
+        self.tasks
+            .reserve(S::COUNT.saturating_sub(self.tasks.len()));
+        self.tasks.push(task.into_request(S::INDEX));
         self
     }
 
@@ -110,7 +111,7 @@ impl<S> Pack<S> {
     {
         self.tasks
             .iter()
-            .find_map(|(_, task)| task.data.downcast_ref())
+            .find_map(|request| request.task.data.downcast_ref())
     }
 
     /// Whether it is [`done`](Self::done).
@@ -151,7 +152,7 @@ impl<S: TaskTypes> Output for Pack<S> {
         (S::bind(declaration), declaration.plant().clock().clone())
     }
 
-    fn deliver(self, (groups, clock): &Self::State, _: &mut Outbox) -> Result<(), BoxError> {
+    fn deliver(mut self, (groups, clock): &Self::State, _: &mut Outbox) -> Result<(), BoxError> {
         let Some(run) = CurrentTask::memo::<Run>() else {
             return Ok(());
         };
@@ -164,20 +165,20 @@ impl<S: TaskTypes> Output for Pack<S> {
             PackKind::Done => Answer::Done,
             PackKind::Continue => Answer::Continue,
             PackKind::Tasks => {
-                let requests = self
-                    .tasks
-                    .into_iter()
-                    .map(|(index, task)| task.into_request(groups[index]));
+                for request in &mut self.tasks {
+                    request.group = groups[request.group];
+                }
                 let wait = self.wait.map(|wait| match wait {
                     Wait::For(duration) => clock.timer_time() + duration,
                     Wait::Until(time) => clock.timer_time() + (time - clock.now()),
                 });
-                Answer::Tasks(requests.collect(), wait)
+                Answer::Tasks(self.tasks, wait)
             }
         };
-        run.answer(answer)
-            .then_some(())
-            .ok_or("a provider returns at most one `Pack`".into())
+        match run.answer(answer) {
+            true => Ok(()),
+            false => Err("a provider returns at most one `Pack`".into()),
+        }
     }
 }
 
@@ -197,6 +198,8 @@ pub trait TaskTypes: 'static {
 )]
 pub trait Lists<T, Position> {
     const INDEX: usize;
+    /// How many types the tuple has.
+    const COUNT: usize;
 }
 
 /// The position of a type in a tuple.
@@ -217,6 +220,7 @@ macro_rules! for_each_count {
         #[diagnostic::do_not_recommend]
         impl<$($each),*> Lists<$task, At<$index>> for ($($each,)*) {
             const INDEX: usize = $index;
+            const COUNT: usize = [$(stringify!($each)),*].len();
         }
     };
     (@more $all:tt $indexed:tt) => {};

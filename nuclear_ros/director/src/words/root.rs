@@ -49,7 +49,7 @@ impl<T: Send + Sync + 'static> Output for Root<T> {
 
     fn deliver(self, Slot(director, group): &Slot, outbox: &mut Outbox) -> Result<(), BoxError> {
         let event = match self.0 {
-            Some(task) => Event::RequestRoot(task.erase().into_request(*group)),
+            Some(task) => Event::RequestRoot(task.into_request(*group)),
             None => Event::WithdrawRoot(*group),
         };
         director.post(event, Some(outbox));

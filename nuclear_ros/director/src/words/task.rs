@@ -1,6 +1,6 @@
 //! `Task`: a request with its priority.
 
-use crate::machine::{Data, GroupId, Request};
+use crate::machine::{GroupId, Request};
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -47,26 +47,12 @@ impl<T: Send + Sync + 'static> Task<T> {
         self
     }
 
-    pub(super) fn erase(self) -> AnyTask {
-        AnyTask {
-            data: Arc::new(self.data),
-            settings: self.settings,
-        }
-    }
-}
-
-pub(super) struct AnyTask {
-    pub(super) data: Data,
-    settings: Settings,
-}
-
-impl AnyTask {
     pub(super) fn into_request(self, group: GroupId) -> Request {
         let Settings {
             priority,
             optional,
             name,
         } = self.settings;
-        Request::new(group, self.data, priority, optional, name)
+        Request::new(group, Arc::new(self.data), priority, optional, name)
     }
 }
