@@ -4,6 +4,7 @@
 //! [`ros`] shows that to ROS 2, and [`roles`] puts these together for the `darwin` program.
 
 pub mod camera;
+pub mod check;
 pub mod motion;
 pub mod platform;
 pub mod report;

@@ -1,5 +1,7 @@
 //! The robot, tested through its public items and its command line.
 
+mod bench;
+mod check;
 mod command_line;
 mod configuration;
 mod detection;
@@ -10,6 +12,8 @@ mod graph;
 mod labelled_frames;
 mod printing;
 mod reactors;
+mod safety;
 mod scripts;
+mod servo_bus;
 mod topics;
 mod webcam;

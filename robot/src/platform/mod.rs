@@ -19,7 +19,7 @@ pub use parking::{Drive, Park, Resume};
 pub use readings::{Buttons, FootLoad, Imu, JointReading, Readings};
 pub use servo_bus::{DeviceError, Line, ServoBus};
 pub(crate) use servos::Servos;
-pub(crate) use settings::BusSettings;
+pub(crate) use settings::{BusSettings, Thresholds};
 pub use sitting::SITTING;
 
 /// The time between bus cycles, which run at 125 Hz.

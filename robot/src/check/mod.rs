@@ -1,0 +1,12 @@
+//! `darwin check`: tests a robot before a game.
+//!
+//! The robot first sits down and relaxes, or only relaxes if it is lying. Its devices are surveyed
+//! at rest, and then each joint in turn moves a little while the others hold.
+
+mod findings;
+mod inspector;
+mod joint_trial;
+mod survey;
+
+pub use findings::{Finding, Findings, Verdict};
+pub use inspector::Inspector;

@@ -1,0 +1,104 @@
+//! The check before a game.
+
+use darwin::check::{Findings, Inspector, Verdict};
+use darwin::safety;
+use darwin_body::Joint::*;
+use darwin_bus::board;
+
+use crate::bench::Bench;
+
+/// `spoil` is called before each cycle, with its number.
+fn check(mut spoil: impl FnMut(&mut Bench, usize)) -> Findings {
+    let (inspector, findings) = Inspector::new();
+    let mut bench = Bench::new(|plant, line| safety::install(plant, line).install(inspector));
+    for cycle in 0..5000 {
+        if bench.plant.is_stopped() {
+            assert!((1..=20).all(|id| !bench.bus().drive(id).torque_on));
+            return findings.try_recv().unwrap();
+        }
+        spoil(&mut bench, cycle);
+        bench.cycle();
+    }
+    panic!("the check did not end");
+}
+
+fn lines(findings: &Findings, verdict: Verdict) -> Vec<String> {
+    let findings = findings.with(verdict);
+    findings
+        .map(|it| format!("{} {}: {}", it.part, it.test, it.detail))
+        .collect()
+}
+
+#[test]
+fn a_sound_robot_passes() {
+    let table = check(|_, _| {}).to_string();
+    assert!(
+        table.ends_with("66 passed, 0 failed, 0 skipped\n"),
+        "{table}"
+    );
+    assert!(
+        table.contains("ok      left_knee             moves     6.0° of 6°\n"),
+        "{table}"
+    );
+}
+
+#[test]
+fn a_dead_a_stuck_and_a_reversed_servo_are_each_named() {
+    let findings = check(|bench, _| {
+        bench.bus().set_dead(RightElbow.id(), true);
+        bench.response[LeftHipRoll] = 0.0;
+        bench.response[HeadPan] = -1.0;
+    });
+    let failures = lines(&findings, Verdict::Failed);
+    let [dead, stuck, reversed] = &failures[..] else {
+        panic!("{findings}");
+    };
+    assert_eq!(dead, "right_elbow answers: id 5, 0 of 100 reads");
+    assert!(stuck.starts_with("left_hip_roll") && stuck.ends_with("stuck, blocked or weak"));
+    assert!(reversed.starts_with("head_pan moves: -2.") && reversed.ends_with("the wrong way"));
+    assert_eq!(
+        lines(&findings, Verdict::Skipped),
+        ["right_elbow moves: it does not answer"]
+    );
+}
+
+#[test]
+fn a_blind_imu_a_flat_battery_and_a_hot_servo_fail() {
+    let findings = check(|bench, _| {
+        bench.servos[LeftKnee].temperature = 72;
+        bench.bus().sense_board(board::Reading {
+            accelerometer: [512, 512, 520],
+            gyro: [512, 512, 540],
+            voltage: 101,
+            ..Default::default()
+        });
+    });
+    let expected = [
+        "accelerometer gravity: 0.06 g, 0° from upright",
+        "gyro bias: 100.4°/s at rest",
+        "battery charge: 10.1 V; low is under 10.5 V",
+        "left_knee heat: 72 °C; hot is 70 °C",
+    ];
+    assert_eq!(lines(&findings, Verdict::Failed), expected);
+}
+
+#[test]
+fn a_check_that_cannot_finish_fails() {
+    let failures = |spoil: fn(&mut Bench, usize)| lines(&check(spoil), Verdict::Failed);
+    assert_eq!(
+        failures(|bench, _| bench.bus().set_dead(board::ID, true)),
+        ["check finishes: the servo bus is lost: the CM-730 does not answer"]
+    );
+    assert_eq!(
+        failures(|bench, cycle| if cycle == 800 {
+            bench.plant.handle().shutdown()
+        }),
+        ["check finishes: it was interrupted"]
+    );
+    assert_eq!(
+        failures(|bench, cycle| if cycle == 800 {
+            bench.bus().press_reset()
+        }),
+        ["check finishes: the robot was parked"]
+    );
+}
