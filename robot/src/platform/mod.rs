@@ -9,6 +9,7 @@ mod readings;
 mod servo_bus;
 mod servos;
 mod settings;
+mod simulated;
 mod sitting;
 mod smoothed;
 
@@ -20,6 +21,7 @@ pub use readings::{Buttons, FootLoad, Imu, JointReading, Readings};
 pub use servo_bus::{DeviceError, Line, ServoBus};
 pub(crate) use servos::Servos;
 pub(crate) use settings::{BusSettings, Thresholds};
+pub use simulated::{Simulator, SimulatorTruth};
 pub use sitting::SITTING;
 
 /// The time between bus cycles, which run at 125 Hz.

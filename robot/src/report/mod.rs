@@ -1,7 +1,11 @@
-//! Reactors that tell people what the robot sees.
+//! Reactors that tell people what the robot sees and does.
 
 mod commentary;
 mod detections;
+mod digest;
+mod journey;
+mod run;
 
 pub use commentary::{Commentary, Detail};
 pub use detections::{DetectionsError, DetectionsFile};
+pub use run::{ReportError, RunReport};

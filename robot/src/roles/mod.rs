@@ -4,9 +4,11 @@
 //! graph. To add a role, write a module like `vision` and give it a variant of [`Role`].
 
 mod layers;
+mod platform;
 mod time_limit;
 mod vision;
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use nuclear_ros::bridge::Transport;
@@ -42,6 +44,9 @@ pub struct Options {
     /// Run on a virtual clock, as fast as the machine allows
     #[arg(long, global = true)]
     pub fast: bool,
+    /// Write the run's distance, falls, goals and digest
+    #[arg(long, global = true, value_name = "FILE.json")]
+    pub report: Option<PathBuf>,
     /// Where its configuration is.
     #[command(flatten)]
     pub layers: LayerOptions,

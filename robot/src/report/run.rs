@@ -1,0 +1,143 @@
+//! How a run went: in the log, and as a JSON file.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use nuclear_ros::{Reactions, Reactor, Trigger};
+use serde::Serialize;
+
+use super::digest::Digest;
+use super::journey::Journey;
+use crate::platform::{ServoGoals, SimulatorTruth};
+
+/// The share of a run that may go unsimulated without a warning.
+const NEGLIGIBLE: f32 = 0.01;
+
+/// The report could not be written.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write the report to {path}: {cause}")]
+pub struct ReportError {
+    path: PathBuf,
+    cause: io::Error,
+}
+
+/// The file's contents. Only a simulator knows more than the digest.
+#[derive(Serialize)]
+struct Figures {
+    simulated_s: Option<f64>,
+    distance_m: Option<f32>,
+    path_m: Option<f32>,
+    falls: Option<u32>,
+    goals: Option<u32>,
+    own_goals: Option<u32>,
+    localisation_error_m: Option<f32>,
+    digest: String,
+}
+
+/// Logs the simulated robot's progress, and sums the run up at shutdown.
+pub struct RunReport {
+    is_simulated: bool,
+    file: Option<(PathBuf, File)>,
+    digest: Digest,
+    journey: Option<Journey>,
+}
+
+impl Reactor for RunReport {
+    fn install(&mut self, reactions: &mut Reactions<Self>) {
+        if self.is_simulated {
+            reactions.on(Self::follow);
+        }
+        if self.file.is_some() {
+            reactions.on(Self::digest);
+        }
+        reactions.on(Self::sum_up).shutdown();
+    }
+}
+
+impl RunReport {
+    /// For a plant with a [`Simulator`](crate::platform::Simulator).
+    pub fn of_simulation() -> Self {
+        Self {
+            is_simulated: true,
+            ..Self::of_commands()
+        }
+    }
+
+    /// For a plant without one, where only the servos' commands are known.
+    pub fn of_commands() -> Self {
+        Self {
+            is_simulated: false,
+            file: None,
+            digest: Digest::default(),
+            journey: None,
+        }
+    }
+
+    /// Also writes a file. It is opened now, and what it holds is replaced only when the run ends.
+    pub fn written_to(mut self, path: &Path) -> Result<Self, ReportError> {
+        let file = File::options().create(true).append(true).open(path);
+        self.file = Some((path.to_owned(), file.map_err(|cause| error(path, cause))?));
+        Ok(self)
+    }
+
+    fn follow(&mut self, truth: Trigger<SimulatorTruth>) {
+        let journey = self.journey.get_or_insert_with(|| Journey::new(&truth));
+        journey.extend(&truth);
+        if let Some(news) = journey.news() {
+            tracing::info!("{news}");
+        }
+    }
+
+    fn digest(&mut self, goals: Trigger<ServoGoals>) {
+        self.digest.add(&goals);
+    }
+
+    fn sum_up(&self) -> Result<(), ReportError> {
+        if let Some(journey) = &self.journey {
+            tracing::info!("{}", journey.summary());
+            let (simulated, skipped) = (journey.latest.simulated, journey.latest.skipped);
+            if skipped > simulated.mul_f32(NEGLIGIBLE) {
+                tracing::warn!(
+                    "this machine fell behind, so {:.1} s were not simulated: use --fast or a release build",
+                    skipped.as_secs_f32()
+                );
+            }
+        }
+        let Some((path, file)) = &self.file else {
+            return Ok(());
+        };
+        replace(file, &self.figures()).map_err(|cause| error(path, cause))
+    }
+
+    fn figures(&self) -> Figures {
+        let journey = self.journey.as_ref();
+        let truth = journey.map(|journey| &journey.latest.truth);
+        Figures {
+            simulated_s: journey.map(|journey| journey.latest.simulated.as_secs_f64()),
+            distance_m: journey.map(Journey::distance),
+            path_m: journey.map(Journey::path),
+            falls: truth.map(|truth| truth.falls),
+            goals: truth.map(|truth| truth.score.goals),
+            own_goals: truth.map(|truth| truth.score.own_goals),
+            localisation_error_m: None,
+            digest: self.digest.to_string(),
+        }
+    }
+}
+
+fn replace(mut file: &File, figures: &Figures) -> io::Result<()> {
+    let json = serde_json::to_string_pretty(figures)? + "\n";
+    // A pipe or a terminal has nothing to replace.
+    if file.metadata()?.is_file() {
+        file.set_len(0)?;
+    }
+    file.write_all(json.as_bytes())
+}
+
+fn error(path: &Path, cause: io::Error) -> ReportError {
+    ReportError {
+        path: path.to_owned(),
+        cause,
+    }
+}
