@@ -140,3 +140,57 @@ impl Step {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use nuclear_ros::Configuration;
+
+    use super::*;
+
+    const TICK: f32 = 0.008;
+
+    fn settings() -> Configuration<WalkSettings> {
+        WalkSettings::DEFAULTS.parse().unwrap()
+    }
+
+    fn any_velocity(random: &mut fastrand::Rng) -> Velocity {
+        let mut part = |most: f32| f32::from(random.i8(-1..=1)) * random.f32() * most;
+        Velocity { forward: part(0.5), left: part(0.1), turn: part(2.0) }
+    }
+
+    #[test]
+    fn under_any_commands_the_feet_never_leap_cross_or_go_out_of_reach() {
+        let (settings, poser) = (settings(), super::super::pose::Poser::default());
+        let mut random = fastrand::Rng::with_seed(1);
+        let (mut gait, mut before) = (Gait::Standing, Footwork::STANCE);
+        for _ in 0..100 {
+            let wanted = any_velocity(&mut random);
+            for _ in 0..random.u32(1..400) {
+                gait.advance(TICK, wanted, &settings);
+                let now = gait.footwork(&settings);
+                let moved = now.spread - before.spread;
+                assert!(moved.xy().norm() < 0.005 && moved.z.abs() < 0.02, "{moved}");
+                assert!((now.sway - before.sway).norm() < 0.004);
+                assert!(now.spread.y >= 0.0 && now.spread.z >= 0.0);
+                poser.goals(&now, Default::default(), &settings).unwrap();
+                before = now;
+            }
+        }
+    }
+
+    #[test]
+    fn from_any_velocity_it_stands_in_time_for_a_shutdown() {
+        let settings = settings();
+        let mut random = fastrand::Rng::with_seed(2);
+        for _ in 0..100 {
+            let (mut gait, wanted) = (Gait::Standing, any_velocity(&mut random));
+            for _ in 0..random.u32(300..400) {
+                gait.advance(TICK, wanted, &settings);
+            }
+            for _ in 0..(1.3 / TICK) as u32 {
+                gait.advance(TICK, Velocity::ZERO, &settings);
+            }
+            assert!(matches!(gait, Gait::Standing), "{gait:?} after {wanted:?}");
+        }
+    }
+}
