@@ -205,9 +205,27 @@ fn a_fast_run_depends_on_its_seed_alone() {
 }
 
 #[test]
-fn with_no_arguments_it_reports_the_ball_until_a_signal_stops_it() {
+fn with_no_role_it_walks_and_the_seed_decides_the_digest() {
+    let folder = folder_of(&[]);
+    let [first, again, other] = [("", 1), ("walk", 1), ("walk", 2)].map(|(role, seed)| {
+        let arguments = format!("{role} --fast --duration 5 --seed {seed} --report run.json");
+        run(folder.path(), &arguments, 0);
+        let text = fs::read_to_string(folder.path().join("run.json")).unwrap();
+        serde_json::from_str::<serde_json::Value>(&text).unwrap()
+    });
+    assert_eq!(first, again);
+    assert_ne!(first["digest"], other["digest"]);
+    assert!(
+        first["simulated_s"] == 5.0 && first["falls"] == 0,
+        "{first}"
+    );
+    assert!(first["distance_m"].as_f64().unwrap() > 0.3, "{first}");
+}
+
+#[test]
+fn vision_reports_the_ball_until_a_signal_stops_it() {
     for signal in ["-INT", "-TERM"] {
-        let mut darwin = Darwin::start(Path::new("."), "");
+        let mut darwin = Darwin::start(Path::new("."), "vision");
         let mut line = String::new();
         BufReader::new(darwin.0.stderr.as_mut().unwrap())
             .read_line(&mut line)

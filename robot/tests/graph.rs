@@ -9,7 +9,7 @@ use crate::printing::printed;
 fn every_format_shows_reactors_messages_and_topics() {
     let home = folder_of(&[]);
     let commands = [
-        ("graph", "flowchart"),
+        ("graph vision", "flowchart"),
         ("graph vision --format dot", "digraph"),
         ("graph --format json vision", "{"),
     ];

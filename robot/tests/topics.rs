@@ -31,7 +31,7 @@ fn an_image_and_its_balls_are_published_under_one_header() {
     let mut listener = listener.install(heard_balls.clone()).stepped().unwrap();
 
     let (images, balls) = (Probe::<Image>::new(), Probe::<Balls>::new());
-    let robot = Role::default()
+    let robot = Role::Vision(Default::default())
         .plant(&options)
         .unwrap()
         .install(images.clone());

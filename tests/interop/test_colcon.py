@@ -25,7 +25,7 @@ def assert_usable(workspace):
     environment = workspace.sourced()
     subprocess.run([workspace.program, "--help"], env=environment, check=True)
     settings = subprocess.check_output([workspace.program, "config"], env=environment, text=True)
-    assert "/share/nuclear_ros/config/ball_detector.yaml line" in settings
+    assert "/share/nuclear_ros/config/walk.yaml line" in settings
     round_trip = """
 from nuclear_ros.msg import Ball, Balls
 from rclpy.serialization import deserialize_message, serialize_message

@@ -10,5 +10,18 @@ pub mod script;
 pub mod skill;
 mod stability;
 
+use nuclear_ros::Builder;
+
 pub use balance::Direction;
 pub use stability::Stability;
+
+/// Installs the limbs, every skill, and the planners that every role needs: those that stand the
+/// robot up, and halt it. What it does meanwhile is up to the role's own root tasks.
+pub fn install(plant: Builder) -> Builder {
+    planning::Recovery::install_with_skills(plant)
+        .install(planning::Halter)
+        .install(skill::Walker::default())
+        .install(skill::Kicker::default())
+        .install(skill::Looker::default())
+        .install(actuation::Actuation)
+}

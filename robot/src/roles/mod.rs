@@ -7,6 +7,7 @@ mod layers;
 mod platform;
 mod time_limit;
 mod vision;
+mod walking;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -20,22 +21,21 @@ pub use self::vision::Vision;
 use crate::ros::NodeOptions;
 
 /// What the robot does.
-#[derive(Clone, Debug, clap::Subcommand)]
+#[derive(Clone, Debug, Default, clap::Subcommand)]
 pub enum Role {
-    /// Find the ball in a folder of frames, or in a generated scene (the default role)
+    /// Stand up and walk straight ahead at full speed (the default role)
+    #[default]
+    Walk,
+    /// Walk as the topic cmd_vel commands
+    Teleop,
+    /// Find the ball in a folder of frames, the camera's, or a generated scene
     Vision(Vision),
-}
-
-impl Default for Role {
-    fn default() -> Self {
-        Self::Vision(Vision::default())
-    }
 }
 
 /// The options that every role takes.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Options {
-    /// Choose everything that is random: the same seed gives the same scene
+    /// Choose everything that is random: the same seed gives the same run
     #[arg(long, global = true, value_name = "N", default_value_t = 0)]
     pub seed: u64,
     /// Stop after this long on the robot's clock
@@ -59,6 +59,8 @@ impl Role {
     /// Its name on the command line, and in `role/NAME` configuration.
     pub fn name(&self) -> &'static str {
         match self {
+            Self::Walk => "walk",
+            Self::Teleop => "teleop",
             Self::Vision(_) => "vision",
         }
     }
@@ -73,6 +75,8 @@ impl Role {
             plant = plant.install(TimeLimit(duration));
         }
         match self {
+            Self::Walk => walking::walk(plant, options),
+            Self::Teleop => walking::teleop(plant, options),
             Self::Vision(vision) => vision.install(plant, options),
         }
     }
@@ -81,6 +85,7 @@ impl Role {
     pub fn inspect(&self, options: &Options) -> Result<PowerPlant, BoxError> {
         let mut options = options.clone();
         options.node.transport = Transport::None;
+        options.report = None;
         Ok(self.plant(&options)?.build()?)
     }
 }

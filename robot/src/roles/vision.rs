@@ -27,6 +27,9 @@ pub struct Vision {
 impl Vision {
     pub(super) fn install(&self, plant: Builder, options: &Options) -> Result<Builder, BoxError> {
         if options.report.is_some() {
+            return Err("--report is for roles that move: vision writes --detections".into());
+        }
+        if options.report.is_some() {
             return Err("the vision role has no robot to report on: use --detections".into());
         }
         let plant = match (&self.folder, options.layers.platform) {

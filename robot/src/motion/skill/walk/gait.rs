@@ -155,7 +155,11 @@ mod tests {
 
     fn any_velocity(random: &mut fastrand::Rng) -> Velocity {
         let mut part = |most: f32| f32::from(random.i8(-1..=1)) * random.f32() * most;
-        Velocity { forward: part(0.5), left: part(0.1), turn: part(2.0) }
+        Velocity {
+            forward: part(0.5),
+            left: part(0.1),
+            turn: part(2.0),
+        }
     }
 
     #[test]
