@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 use darwin::platform::DeviceError;
+use darwin::report::ReportOutcome;
 use darwin::roles::{Options, Role};
 use darwin::safety::guardian;
 use nuclear_ros::bridge::RosArgs;
@@ -94,11 +95,13 @@ fn run(command_line: CommandLine, logger: &Logger) -> Result<(), BoxError> {
         Command::Run(role) => {
             let plant = role.plant(options)?.build()?;
             let device = plant.handle().service::<DeviceError>();
+            let report = plant.handle().service::<ReportOutcome>();
             match &command_line.trace {
                 Some(path) => run_traced(plant, path, logger)?,
                 None => plant.run()?,
             }
-            Ok(device.check()?)
+            device.check()?;
+            Ok(report.check()?)
         }
         Command::Guardian => guardian::run(),
         Command::Graph { role, format } => {

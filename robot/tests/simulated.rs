@@ -3,12 +3,15 @@
 use std::fs;
 use std::path::Path;
 
-use darwin::platform::{Goal, Readings, ServoGoals};
-use darwin::report::RunReport;
+use clap::{FromArgMatches, Subcommand};
+use darwin::platform::{Goal, Readings, ServoGoals, SimulatorTruth};
+use darwin::report::{ReportOutcome, RunReport};
+use darwin::roles::{Options, Role};
 use darwin_body::Joint::HeadPan;
 use darwin_simulator::{Placement, Posture, RobotId};
 use nalgebra::{Vector2, Vector3};
-use nuclear_ros::{Probe, Reactions, Reactor, Trigger};
+use nuclear_ros::graph::{Node, Relation};
+use nuclear_ros::{PowerPlant, Probe, Reactions, Reactor, Trigger};
 use serde_json::Value;
 
 use crate::folders::folder_of;
@@ -147,4 +150,41 @@ fn a_report_that_cannot_be_written_is_refused_before_the_run() {
     let refused = RunReport::of_simulation().written_to(Path::new("no/such/folder.json"));
     let error = refused.err().unwrap().to_string();
     assert!(error.starts_with("cannot write the report to no/such/folder.json: No such file"));
+}
+
+#[test]
+fn a_disk_that_is_full_at_the_end_is_an_error() {
+    let report = RunReport::of_simulation().written_to(Path::new("/dev/full"));
+    let mut rig = standing().install(report.unwrap()).start();
+    rig.shut_down();
+    let outcome = rig.handle().service::<ReportOutcome>().check();
+    assert!(outcome.unwrap_err().to_string().contains("No space left"));
+}
+
+fn readers_of_the_truth(plant: &PowerPlant) -> Vec<String> {
+    let truth = Node::message::<SimulatorTruth>();
+    let reactors = plant.handle().graph().reactors.into_iter();
+    let readers = reactors.filter(|reactor| {
+        let of_reactions = reactor.reactions.iter().flat_map(|it| &it.edges);
+        let mut edges = of_reactions.chain(&reactor.edges);
+        edges.any(|edge| edge.node == truth && edge.relation != Relation::Emit)
+    });
+    readers.map(|reactor| reactor.name).collect()
+}
+
+#[test]
+fn in_every_role_only_the_report_reads_the_truth() {
+    let options = Options::default();
+    let plant = options.install_platform(PowerPlant::builder()).unwrap();
+    let plant = plant.install(Fidget).build().unwrap();
+    assert_eq!(readers_of_the_truth(&plant), ["RunReport"]);
+
+    let program = Role::augment_subcommands(clap::Command::new("darwin"));
+    for name in program.get_subcommands().map(clap::Command::get_name) {
+        let arguments = program.clone().try_get_matches_from(["darwin", name]);
+        let role = Role::from_arg_matches(&arguments.unwrap()).unwrap();
+        let mut readers = readers_of_the_truth(&role.inspect(&options).unwrap());
+        readers.retain(|reader| reader != "RunReport");
+        assert!(readers.is_empty(), "in {name}, {readers:?} read the truth");
+    }
 }

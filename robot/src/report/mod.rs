@@ -8,4 +8,4 @@ mod run;
 
 pub use commentary::{Commentary, Detail};
 pub use detections::{DetectionsError, DetectionsFile};
-pub use run::{ReportError, RunReport};
+pub use run::{ReportError, ReportOutcome, RunReport};

@@ -3,8 +3,9 @@
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use nuclear_ros::{Reactions, Reactor, Trigger};
+use nuclear_ros::{PlantHandle, Reactions, Reactor, Trigger};
 use serde::Serialize;
 
 use super::digest::Digest;
@@ -20,6 +21,21 @@ const NEGLIGIBLE: f32 = 0.01;
 pub struct ReportError {
     path: PathBuf,
     cause: io::Error,
+}
+
+/// A plant's service that says, after the run, why its report could not be written.
+#[derive(Debug, Default)]
+pub struct ReportOutcome(Mutex<Option<ReportError>>);
+
+impl ReportOutcome {
+    /// The error, if there was one.
+    pub fn check(&self) -> Result<(), ReportError> {
+        self.error().take().map_or(Ok(()), Err)
+    }
+
+    fn error(&self) -> MutexGuard<'_, Option<ReportError>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 /// The file's contents. Only a simulator knows more than the digest.
@@ -93,7 +109,7 @@ impl RunReport {
         self.digest.add(&goals);
     }
 
-    fn sum_up(&self) -> Result<(), ReportError> {
+    fn sum_up(&self, plant: PlantHandle) {
         if let Some(journey) = &self.journey {
             tracing::info!("{}", journey.summary());
             let (simulated, skipped) = (journey.latest.simulated, journey.latest.skipped);
@@ -104,10 +120,11 @@ impl RunReport {
                 );
             }
         }
-        let Some((path, file)) = &self.file else {
-            return Ok(());
-        };
-        replace(file, &self.figures()).map_err(|cause| error(path, cause))
+        if let Some((path, file)) = &self.file
+            && let Err(cause) = replace(file, &self.figures())
+        {
+            *plant.service::<ReportOutcome>().error() = Some(error(path, cause));
+        }
     }
 
     fn figures(&self) -> Figures {
