@@ -70,6 +70,10 @@ enum Need {
 }
 
 impl Requirement {
+    pub(crate) fn is_check(&self) -> bool {
+        matches!(self.need, Need::Check(_))
+    }
+
     pub(crate) fn unmet(&self) -> Option<Problem> {
         match &self.need {
             Need::Emitter(message, source, route) => {

@@ -24,6 +24,11 @@ impl PlantHandle {
         self.0.request_stop();
     }
 
+    /// Whether the shutdown has been asked for. That can happen while the plant is still being built.
+    pub fn is_stopping(&self) -> bool {
+        self.0.lifecycle.stop_requested()
+    }
+
     /// The signal that is raised when `Always` loops and threads of your own are to end.
     pub fn stop_signal(&self) -> &StopSignal {
         &self.0.lifecycle.stop_signal

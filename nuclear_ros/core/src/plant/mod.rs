@@ -122,8 +122,10 @@ impl Plant {
             committed,
             mut problems,
         } = batch;
-        let requirements = committed.iter().flat_map(|each| &each.requirements);
-        problems.extend(requirements.filter_map(|requirement| requirement.unmet()));
+        let mut requirements = Vec::from_iter(committed.iter().flat_map(|each| &each.requirements));
+        // A check may install a reactor, whose messages then count.
+        requirements.sort_by_key(|requirement| !requirement.is_check());
+        problems.extend(requirements.iter().filter_map(|each| each.unmet()));
         if !problems.is_empty() {
             committed.iter().for_each(|each| each.reaction.unbind());
             return Err(BuildError::new(problems));
