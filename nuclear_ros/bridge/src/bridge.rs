@@ -203,7 +203,8 @@ impl Bridge {
     fn open(&mut self, reactions: &mut Reactions<Self>) -> Result<(), Error> {
         let name = self.args.node_name(&self.default_name)?;
         let types = TypesInUse::default();
-        let node = types.follow(self.transport.open(&name, self.args.enclave())?);
+        let give_up = || reactions.plant().is_stopping();
+        let node = types.follow(self.transport.open(&name, self.args.enclave(), &give_up)?);
         let parameters = Parameters::new(&self.args, &name, reactions.plant());
         let args = self.args.clone();
         let host = Arc::new(Host { name, args, node });

@@ -71,8 +71,7 @@ pub struct TopicCounts {
     /// Messages dealt with, including the losses below. An export that is not latched counts none
     /// while nobody subscribes.
     pub total: u64,
-    /// Those that never were converted, because the queue was full of newer ones, or the mirror
-    /// stopped while they waited.
+    /// Those that found a queue full, or that were waiting when the mirror stopped.
     pub dropped: u64,
     /// Those that arrived and were not valid CDR of the topic's type, or that the transport
     /// refused. A co-message that is never read is never checked.
@@ -128,6 +127,7 @@ impl Tally {
                     counts.total += 1;
                     counts.malformed += 1;
                 }
+                Incident::Unsent => counts.dropped += 1,
                 Incident::Mismatch(_) => counts.mismatches += 1,
             });
         }

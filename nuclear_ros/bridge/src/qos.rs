@@ -64,10 +64,8 @@ impl Qos {
         }
     }
 
-    /// Asks the middleware to wait for a slow reader rather than drop a message. The depth still
-    /// bounds how many messages wait inside the plant, so that an emit never blocks.
-    ///
-    /// Over Zenoh, a reader that has frozen can then hold up every export for a minute.
+    /// Asks the middleware to wait for a slow reader rather than drop a message. An emit still never
+    /// blocks: once 64 MiB wait for that reader, messages are dropped and counted after all.
     #[must_use]
     pub const fn keep_all(self) -> Self {
         Self {

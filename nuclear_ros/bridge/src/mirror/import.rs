@@ -99,7 +99,7 @@ mod tests {
         let plant = builder.install(texts.clone()).stepped().unwrap();
 
         let name = RosArgs::default().node_name("peer").unwrap();
-        let peer = transport.open(&name, None).unwrap();
+        let peer = transport.open(&name, None, &|| false).unwrap();
         let endpoint = Endpoint::new("/text", std_msgs::String::ROS_TYPE, Qos::default());
         let publisher = peer.advertise(&endpoint, Box::new(drop)).unwrap();
         let (lying_length, valid) = (b"\0\x01\0\0\xff\xff\xff\x7f", b"\0\x01\0\0\x03\0\0\0hi\0");

@@ -42,7 +42,7 @@ impl Reactor for Metronome {
 fn bridge_and_peer() -> (Bridge, Box<dyn Node>) {
     let transport = Transport::Memory(MemoryBus::new());
     let name = RosArgs::default().node_name("peer").unwrap();
-    let peer = transport.open(&name, None).unwrap();
+    let peer = transport.open(&name, None, &|| false).unwrap();
     (Bridge::new("node").transport(transport), peer)
 }
 
@@ -250,6 +250,7 @@ fn export_to_a_stalled_subscriber(topic: Topic, length: usize) -> (usize, u64) {
     let builder: Builder = PowerPlant::builder().workers(1).without_signals();
     let emit = builder.emitter::<Length>();
     let plant = builder
+        .drain_timeout(PATIENCE)
         .install(bridge)
         .install(Metronome)
         .install(Witness(ticks))

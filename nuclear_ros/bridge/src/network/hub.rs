@@ -4,17 +4,19 @@ use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock, Weak};
 
+use nuclear_ros_core::PlantHandle;
 use nuclear_ros_core::extend::Declaration;
 use parking_lot::Mutex;
 
-use super::NetworkCounters;
 use super::link::{Link, OnArrival, Parcel};
+use super::{NetworkCounters, NetworkNode};
 use crate::Error;
 use crate::backlog::Backlog;
 
 #[derive(Default)]
 pub(super) struct Hub {
     pub(super) node: OnceLock<Installed>,
+    provided: OnceLock<Result<(), String>>,
     /// By the name of their type.
     inboxes: Mutex<BTreeMap<String, Listener>>,
 }
@@ -34,15 +36,23 @@ struct Listener {
 }
 
 impl Hub {
-    /// The plant's hub. The binding is refused unless the plant has a node by the time it is built.
+    /// The plant's hub. If the plant has no node by the time it is built, it gets the standard one.
     pub(super) fn of(declaration: &mut Declaration) -> Arc<Self> {
         let hub = declaration.plant().service::<Self>();
-        let checked = hub.clone();
+        let (checked, plant) = (hub.clone(), declaration.plant().clone());
         declaration.check(move || {
-            let node = checked.node.get().map(drop);
-            node.ok_or("it uses the network, so the plant needs a `NetworkNode`: install one")
+            let provide = || checked.provide_node(&plant);
+            checked.provided.get_or_init(provide).clone()
         });
         hub
+    }
+
+    fn provide_node(&self, plant: &PlantHandle) -> Result<(), String> {
+        if self.node.get().is_some() {
+            return Ok(());
+        }
+        let installed = plant.install(NetworkNode::standard(plant)?);
+        installed.map_err(|error| error.to_string())
     }
 
     /// The one inbox of a kind, or `None` if a different type has that name.

@@ -1,7 +1,7 @@
 //! Messages between robots: any serde type, to all or to one by name, with no ROS in between.
 //!
-//! Install a [`NetworkNode`]. Reactions then send with [`NetworkEmit`], hear with [`Network`], and
-//! learn who is there from [`NetworkJoin`] and [`NetworkLeave`].
+//! Reactions send with [`NetworkEmit`], hear with [`Network`], and learn who is there from
+//! [`NetworkJoin`] and [`NetworkLeave`]. A [`NetworkNode`] chooses the plant's name and network.
 //!
 //! ```
 //! use nuclear_ros::network::{MemoryNetwork, Network, NetworkEmit, NetworkJoin, NetworkNode};

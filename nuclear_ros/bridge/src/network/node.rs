@@ -1,11 +1,11 @@
 //! The reactor that puts a plant on a network.
 
 use std::collections::BTreeSet;
-use std::fmt;
 use std::sync::Arc;
+use std::{fmt, fs};
 
 use nuclear_ros_core::graph::Node;
-use nuclear_ros_core::{BoxError, Pool, Reactions, Reactor};
+use nuclear_ros_core::{BoxError, PlantHandle, Pool, Reactions, Reactor};
 use parking_lot::Mutex;
 
 use super::hub::{Hub, Installed};
@@ -13,6 +13,7 @@ use super::link::{Link, OnPresence, Parcel};
 use super::{MemoryNetwork, NetworkCounters, NetworkJoin, NetworkLeave, Peer};
 use crate::Error;
 use crate::backlog::{Backlog, Oldest};
+use crate::transport::GiveUp;
 
 /// How many messages may wait to be sent, of each reliability.
 const MAX_WAITING: usize = 10_000;
@@ -20,12 +21,15 @@ const MAX_WAITING: usize = 10_000;
 /// A thread for each reliability, so that a reliable message that waits holds up no other.
 const POOL: Pool = Pool::new("network").threads(2);
 
-type Open = dyn Fn(&str) -> Result<Arc<dyn Link>, Error> + Send + Sync;
+type Open = dyn Fn(&str, GiveUp<'_>) -> Result<Arc<dyn Link>, Error> + Send + Sync;
 
 /// The reactor that gives a plant its name and its place on a network. See [the module](super).
 ///
 /// A name is up to 255 ASCII letters, digits, `_`, `-` and `.`. The plant joins when it starts, and
 /// leaves when it ends, after the last messages of its shutdown reactions.
+///
+/// A plant that uses the network and installs none gets one that is named after the host, on Zenoh
+/// with the environment's settings. On a virtual clock, that one is alone on a [`MemoryNetwork`].
 #[must_use = "a node does nothing until it is installed"]
 pub struct NetworkNode {
     name: String,
@@ -44,19 +48,38 @@ impl NetworkNode {
     /// other endpoints, and meets only nodes with its ROS domain id.
     #[cfg(feature = "zenoh")]
     pub fn zenoh(name: impl Into<String>, settings: crate::ZenohSettings) -> Self {
-        let open = move |name: &str| super::zenoh::open(name, &settings);
+        let open =
+            move |name: &str, give_up: GiveUp<'_>| super::zenoh::open(name, &settings, give_up);
         Self::new(name.into(), Box::new(open))
     }
 
     /// A node on a network within this process.
     pub fn in_memory(name: impl Into<String>, network: &MemoryNetwork) -> Self {
         let network = network.clone();
-        Self::new(name.into(), Box::new(move |name| Ok(network.open(name))))
+        Self::new(name.into(), Box::new(move |name, _| Ok(network.open(name))))
     }
 
     /// A reader of the node's counts, which stays valid after it is installed.
     pub fn counters(&self) -> NetworkCounters {
         self.counters.clone()
+    }
+
+    /// The node of a plant that installs none.
+    pub(super) fn standard(plant: &PlantHandle) -> Result<Self, &'static str> {
+        let host = fs::read_to_string("/proc/sys/kernel/hostname").unwrap_or_default();
+        let name = Some(host.trim()).filter(|name| Peer::is_valid_name(name));
+        let name = name.unwrap_or("robot");
+        // A test or a simulation must run the same way every time.
+        if plant.clock().is_virtual() {
+            return Ok(Self::in_memory(name, &MemoryNetwork::new()));
+        }
+        #[cfg(feature = "zenoh")]
+        return Ok(Self::zenoh(name, crate::ZenohSettings::new()));
+        #[cfg(not(feature = "zenoh"))]
+        Err(
+            "it uses the network, but this program was built without Zenoh: turn on the `zenoh` \
+             feature of nuclear_ros, or install `NetworkNode::in_memory`",
+        )
     }
 
     fn new(name: String, open: Box<Open>) -> Self {
@@ -69,7 +92,7 @@ impl NetworkNode {
         }
     }
 
-    fn open(&self) -> Result<Arc<dyn Link>, Error> {
+    fn open(&self, plant: &PlantHandle) -> Result<Arc<dyn Link>, Error> {
         if !Peer::is_valid_name(&self.name) {
             return Err(Error::Name {
                 name: self.name.clone(),
@@ -77,7 +100,7 @@ impl NetworkNode {
                 reason: "it must be 1 to 255 ASCII letters, digits, `_`, `-` and `.`",
             });
         }
-        (self.open)(&self.name)
+        (self.open)(&self.name, &|| plant.is_stopping())
     }
 
     fn send(&self, parcel: Oldest<Parcel>) -> Result<(), BoxError> {
@@ -136,7 +159,7 @@ impl NetworkNode {
 
 impl Reactor for NetworkNode {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
-        let link = self.open().unwrap_or_else(|error| {
+        let link = self.open(reactions.plant()).unwrap_or_else(|error| {
             reactions.refuse(error);
             // The build has failed. This keeps it from also blaming each user of the network.
             MemoryNetwork::new().open(&self.name)

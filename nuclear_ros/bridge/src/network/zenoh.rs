@@ -17,6 +17,7 @@ use zenoh::sample::{Locality, Sample, SampleKind};
 
 use super::Peer;
 use super::link::{Arrival, Link, OnArrival, OnPresence, Parcel};
+use crate::transport::GiveUp;
 use crate::transport::zenoh::{Session, cannot};
 use crate::{Error, ZenohSettings};
 
@@ -24,6 +25,12 @@ const DEFAULTS: &[(&str, &str)] = &[
     // As in NUClear, a sign of life every half second, and a peer is gone after two without one.
     ("transport/link/tx/lease", "2000"),
     ("transport/link/tx/keep_alive", "4"),
+    // No longer than the lease. Zenoh's one sending thread cannot close a dead link while a message
+    // waits for it, and serves no other link meanwhile.
+    (
+        "transport/link/tx/queue/congestion_control/block/wait_before_close",
+        "2000000",
+    ),
     (
         "connect/retry",
         "{ period_init_ms: 250, period_max_ms: 1000, period_increase_factor: 2 }",
@@ -37,8 +44,12 @@ struct ZenohLink {
     session: Session,
 }
 
-pub(super) fn open(name: &str, settings: &ZenohSettings) -> Result<Arc<dyn Link>, Error> {
-    let session = Session::open(settings, DEFAULTS)?;
+pub(super) fn open(
+    name: &str,
+    settings: &ZenohSettings,
+    give_up: GiveUp<'_>,
+) -> Result<Arc<dyn Link>, Error> {
+    let session = Session::open(settings, DEFAULTS, give_up)?;
     // A session's id can be fixed in its configuration, so the time tells one run from the next.
     let run = format!(
         "{}-{:x}",

@@ -196,6 +196,11 @@ fn of_topic(now: &TopicCounts, before: Option<&TopicCounts>) -> DiagnosticStatus
         (DiagnosticStatus::ERROR, "failing")
     } else if grew(|it| it.dropped) || grew(|it| it.malformed) || grew(|it| it.lost) {
         (DiagnosticStatus::WARN, "losing messages")
+    } else if grew(|it| it.mismatches) {
+        (
+            DiagnosticStatus::WARN,
+            "another node's type or QoS does not fit",
+        )
     } else {
         (DiagnosticStatus::OK, "ok")
     };
@@ -205,6 +210,8 @@ fn of_topic(now: &TopicCounts, before: Option<&TopicCounts>) -> DiagnosticStatus
         value("malformed", now.malformed),
         value("failed", now.failed),
         value("lost", now.lost),
+        value("throttled", now.throttled),
+        value("mismatches", now.mismatches),
     ];
     let name = format!("{} {}", now.direction, now.topic);
     status(name, level, message.to_owned(), values)

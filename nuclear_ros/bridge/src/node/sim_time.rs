@@ -39,11 +39,7 @@ pub(super) fn install(
         following: Mutex::new(None),
     });
     let switched = sim_time.clone();
-    let on_change = Box::new(move |enabled| {
-        if let Err(error) = switched.set(enabled) {
-            tracing::error!("use_sim_time is set, but time stays real: {error}");
-        }
-    });
+    let on_change = Box::new(move |enabled| switched.set(enabled));
     let description = "Whether the node's clock and timers follow /clock";
     let enabled = parameters.declare("use_sim_time", description, by_default, Some(on_change))?;
     Ok(sim_time.set(enabled)?)

@@ -1,10 +1,10 @@
 //! `/tf` and `/tf_static`, out and in.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use nuclear_ros_core::graph::{Node, Relation};
-use nuclear_ros_core::{BoxError, Message, Priority, Reactions, Trigger};
+use nuclear_ros_core::{BoxError, Message, Priority, ReactionHandle, Reactions, Trigger};
 use nuclear_ros_interfaces::msg::geometry_msgs::TransformStamped;
 use nuclear_ros_interfaces::msg::tf2_msgs::TFMessage;
 use parking_lot::Mutex;
@@ -13,7 +13,7 @@ use super::{Inlet, Outlet, Refusals, optional};
 use crate::host::Host;
 use crate::mirror::POOL;
 use crate::transforms::Kind;
-use crate::{Bridge, Qos, Transforms};
+use crate::{Bridge, Error, Qos, Transforms};
 
 /// The depth of tf2_ros's profiles.
 const DEPTH: usize = 100;
@@ -44,7 +44,7 @@ pub(super) struct Tf {
     broadcasters: Vec<Arc<Broadcaster>>,
 }
 
-type Bind = dyn FnOnce(Arc<Broadcaster>, &mut Reactions<Bridge>) + Send + Sync;
+type Bind = dyn FnOnce(Arc<Broadcaster>, &mut Reactions<Bridge>) -> ReactionHandle + Send + Sync;
 
 impl Bridge {
     /// Publishes the transforms that `convert` finds in each message `M` on `/tf`. If one of them
@@ -93,7 +93,8 @@ impl Bridge {
                 .keep_newest(DEPTH)
                 .priority(Priority::Low)
                 .pool(POOL))
-            .declare(|declaration| declaration.edge(Relation::Emit, Node::new("topic", &topic)));
+            .declare(|declaration| declaration.edge(Relation::Emit, Node::new("topic", &topic)))
+            .handle()
         });
         self.built_in.tf.exports.push((kind, bind));
         self
@@ -119,12 +120,12 @@ impl Tf {
             let exports = Vec::from_iter(self.exports.extract_if(.., |(own, _)| *own == kind));
             let has_fixed = kind == Kind::Static && !self.fixed.is_empty();
             if has_fixed || !exports.is_empty() {
-                let broadcaster = Arc::new(Broadcaster::open(host, kind, tree.clone())?);
+                let broadcaster = Arc::new(Broadcaster::new(host, kind, tree.clone())?);
+                let exports = exports.into_iter();
+                let exports = exports.map(|(_, bind)| bind(broadcaster.clone(), reactions));
+                broadcaster.open(host, exports.collect())?;
                 if has_fixed {
                     broadcaster.send(std::mem::take(&mut self.fixed))?;
-                }
-                for (_, bind) in exports {
-                    bind(broadcaster.clone(), reactions);
                 }
                 self.broadcasters.push(broadcaster);
             }
@@ -144,7 +145,7 @@ fn add_all(tree: &Transforms, kind: Kind, transforms: &[TransformStamped], refus
 struct Broadcaster {
     kind: Kind,
     refusals: Refusals,
-    outlet: Option<Outlet>,
+    outlet: OnceLock<Outlet>,
     /// A node does not hear itself, so its own transforms go there directly.
     tree: Option<Transforms>,
     /// By child frame. A late subscriber gets only the last message, so each holds them all.
@@ -152,15 +153,31 @@ struct Broadcaster {
 }
 
 impl Broadcaster {
-    fn open(host: &Arc<Host>, kind: Kind, tree: Option<Transforms>) -> Result<Self, BoxError> {
-        let outlet = host.outlet::<TFMessage>(kind.topic(), kind.qos(1), Box::new(drop));
+    fn new(host: &Host, kind: Kind, tree: Option<Transforms>) -> Result<Self, Error> {
         Ok(Self {
             kind,
             refusals: Refusals::on(host.args.topic_name(&host.name, kind.topic())?),
-            outlet: optional(kind.topic(), outlet)?,
+            outlet: OnceLock::new(),
             tree,
             statics: Mutex::default(),
         })
+    }
+
+    /// Opens the topic. Like any export, `exports` then run only while they have a reader.
+    fn open(&self, host: &Arc<Host>, exports: Vec<ReactionHandle>) -> Result<(), Error> {
+        let is_always_read = self.kind == Kind::Static || self.tree.is_some();
+        let on_demand = move |wanted| {
+            for export in &exports {
+                export.set_enabled(wanted || is_always_read);
+            }
+        };
+        on_demand(false);
+        let topic = self.kind.topic();
+        let outlet = host.outlet::<TFMessage>(topic, self.kind.qos(1), Box::new(on_demand));
+        if let Some(outlet) = optional(topic, outlet)? {
+            self.outlet.get_or_init(|| outlet);
+        }
+        Ok(())
     }
 
     fn send(&self, mut transforms: Vec<TransformStamped>) -> Result<(), BoxError> {
@@ -179,7 +196,7 @@ impl Broadcaster {
             statics.extend(transforms.into_iter().map(by_child));
             transforms = Vec::from_iter(statics.values().cloned());
         }
-        let outlet = self.outlet.as_ref();
+        let outlet = self.outlet.get();
         outlet.map_or(Ok(()), |outlet| outlet.send(&TFMessage { transforms }))
     }
 }

@@ -152,8 +152,8 @@ impl Parameters {
             set.map_err(|error| error.cause().to_owned())?;
         }
         for (name, own, on_change) in &own_values {
+            on_change(own.value.clone()).map_err(|error| format!("cannot set {name}: {error}"))?;
             self.own.lock().insert(name.clone(), own.clone());
-            on_change(own.value.clone());
         }
         let changed = own_values.iter().map(|(name, own, _)| (name, &own.value));
         self.events.announce(changed, &[]);

@@ -35,7 +35,8 @@ scalars! {
 }
 
 /// Hears each new value, in order, on a thread of the bridge's pool. It must not set parameters.
-pub(crate) type OnChange<T> = Box<dyn Fn(T) + Send + Sync>;
+/// If it fails, the parameter keeps its old value.
+pub(crate) type OnChange<T> = Box<dyn Fn(T) -> Result<(), Error> + Send + Sync>;
 
 #[derive(Clone)]
 pub(super) struct Own {
@@ -67,7 +68,7 @@ impl Parameters {
         })?;
         let untyped = |on_change: OnChange<T>| -> Arc<OnChange<Value>> {
             Arc::new(Box::new(move |value| {
-                T::of(&value).into_iter().for_each(&on_change);
+                T::of(&value).map_or(Ok(()), &on_change)
             }))
         };
         let own = Own {
@@ -104,7 +105,10 @@ mod tests {
         let parameters = Parameters::new(&args, &args.node_name("node").unwrap(), plant.handle());
         let heard = Arc::new(Mutex::new(Vec::new()));
         let hear = heard.clone();
-        let on_change = Box::new(move |rate| hear.lock().push(rate));
+        let on_change = Box::new(move |rate| {
+            hear.lock().push(rate);
+            Ok(())
+        });
         assert_eq!(
             parameters.declare("rate", "", 1.0, Some(on_change)),
             Ok(8.0)
@@ -118,5 +122,17 @@ mod tests {
         parameters.set(vec![rate(2.into())]).unwrap();
         assert_eq!(*heard.lock(), [2.0]);
         assert_eq!(parameters.get("rate").unwrap().value, Value::Float(2.0));
+    }
+
+    #[test]
+    fn a_value_that_cannot_be_acted_on_is_refused_and_not_kept() {
+        let (plant, args) = (PowerPlant::builder().build().unwrap(), RosArgs::default());
+        let parameters = Parameters::new(&args, &args.node_name("node").unwrap(), plant.handle());
+        let fail = Box::new(|_| Err(Error::Parameter("there is no clock".to_owned())));
+        parameters.declare("follow", "", false, Some(fail)).unwrap();
+
+        let refusal = parameters.set(vec![("follow".to_owned(), true.into())]);
+        assert_eq!(refusal.unwrap_err(), "cannot set follow: there is no clock");
+        assert_eq!(parameters.get("follow").unwrap().value, false.into());
     }
 }

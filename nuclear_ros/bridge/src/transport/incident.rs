@@ -19,6 +19,9 @@ pub(crate) enum Incident {
     Lost(u64),
     /// One message arrived and was dropped for this reason, unread.
     Refused(&'static str),
+    /// One message of ours was dropped, because too many wait for a peer that does not read.
+    #[cfg_attr(not(any(feature = "ros", feature = "zenoh")), allow(dead_code))]
+    Unsent,
 }
 
 /// Which end of a topic or service an endpoint is.
@@ -157,6 +160,7 @@ struct Told {
     mismatches: HashSet<Mismatch>,
     lost: u64,
     refused: u64,
+    unsent: u64,
 }
 
 impl Reporter {
@@ -185,6 +189,8 @@ impl Reporter {
                 .map(|total| format!("messages were lost on the way here ({total} so far)")),
             Incident::Refused(reason) => add(&mut told.refused, 1)
                 .map(|total| format!("dropped a message ({total} so far): {reason}")),
+            Incident::Unsent => add(&mut told.unsent, 1)
+                .map(|total| format!("dropped a message ({total} so far): a peer is not reading")),
         };
         // Logging may publish, on `/rosout`.
         drop(told);

@@ -60,6 +60,7 @@ impl Transport {
         &self,
         name: &NodeName,
         enclave: Option<&str>,
+        #[cfg_attr(not(feature = "zenoh"), expect(unused_variables))] give_up: GiveUp<'_>,
     ) -> Result<Box<dyn Node>, Error> {
         tracing::debug!(
             namespace = name.namespace(),
@@ -73,9 +74,9 @@ impl Transport {
             #[cfg(not(feature = "ros"))]
             Self::Ros => return Err(Error::BuiltWithoutRos),
             #[cfg(feature = "zenoh")]
-            Self::Zenoh(settings) => {
-                Box::new(Limited(zenoh::ZenohNode::open(settings, name, enclave)?))
-            }
+            Self::Zenoh(settings) => Box::new(Limited(zenoh::ZenohNode::open(
+                settings, name, enclave, give_up,
+            )?)),
             Self::None => Box::new(Limited(none::Unconnected)),
             Self::Memory(bus) => Box::new(Limited(bus.join(name))),
         })
@@ -118,6 +119,9 @@ impl FromStr for Transport {
     }
 }
 
+/// Says whether to stop waiting for the network, because the plant has been told to stop.
+pub(crate) type GiveUp<'a> = &'a dyn Fn() -> bool;
+
 /// Hears `true` when another node starts to subscribe, and `false` when the last one stops.
 pub(crate) type OnDemand = Box<dyn Fn(bool) + Send + Sync>;
 
@@ -129,6 +133,8 @@ pub(crate) type OnPayload = Box<dyn Fn(&[u8]) + Send + Sync>;
 ///
 /// Callbacks come on any thread. They must be quick, and must not call the transport, except to
 /// send a [`Reply`] or drop a [`Call`].
+///
+/// No call waits for a peer for more than a moment, whatever the QoS: a shutdown would wait too.
 pub(crate) trait Node: Send + Sync {
     fn advertise(&self, topic: &Endpoint, on_demand: OnDemand)
     -> Result<Box<dyn Publisher>, Error>;

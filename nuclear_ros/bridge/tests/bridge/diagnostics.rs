@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use nuclear_ros::bridge::Topic;
 use nuclear_ros::msg::diagnostic_msgs::{DiagnosticArray, DiagnosticStatus};
-use nuclear_ros::msg::std_msgs::Int32;
+use nuclear_ros::msg::std_msgs::{Bool, Int32};
 use nuclear_ros::{Message, PowerPlant, Reactions, Reactor, Trigger, With};
 
 use crate::network::{Network, Node, Number};
@@ -55,6 +56,24 @@ fn each_second_brings_rates_drops_and_the_counts_of_mirrors() {
     assert_eq!(read(first, aim, "dropped: no Pose"), (warn, "3"));
     assert_eq!(read(second, aim, "dropped: no Pose"), (ok, "3"));
     assert_eq!(read(second, "node: export /numbers", "total"), (ok, "3"));
+}
+
+#[test]
+fn a_mismatch_is_a_warning_and_throttling_is_not() {
+    let network = Network::default();
+    let mut reports = network.listener::<DiagnosticArray>("/diagnostics");
+    let slow = Topic::new("numbers").max_rate(1.0);
+    let mut node = Node::new(network.bridge().diagnostics().export::<Number, Int32>(slow));
+    let _reader = network.importer("numbers");
+    node.send([1, 2, 3]);
+    node.plant.advance(SECOND);
+    let _wrong = network.listener::<Bool>("numbers");
+    node.plant.advance(SECOND);
+
+    let (heard, export) = (reports.heard(), "node: export /numbers");
+    let (ok, warn) = (DiagnosticStatus::OK, DiagnosticStatus::WARN);
+    assert_eq!(read(&heard[0], export, "throttled"), (ok, "2"));
+    assert_eq!(read(&heard[1], export, "mismatches"), (warn, "1"));
 }
 
 #[test]

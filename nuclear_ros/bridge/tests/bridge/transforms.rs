@@ -1,6 +1,7 @@
 //! `/tf`, `/tf_static` and the look-up.
 
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
+use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use nuclear_ros::bridge::{Qos, Topic, TransformError, Transforms};
@@ -169,6 +170,21 @@ fn both_nodes_can_look_up_and_a_jump_back_forgets_only_moving_frames() {
     assert!(trees[1].latest("odom", "camera").is_err());
     sender.send([1]);
     assert_pose(trees[1].latest("odom", "camera"), [2.0, 0.0, 0.0]);
+}
+
+#[test]
+fn moving_transforms_are_converted_only_while_someone_reads_them() {
+    let (network, (report, converted)) = (Network::default(), channel());
+    let mut node = Node::new(network.bridge().export_transforms(move |n: &Number| {
+        report.send(n.0).unwrap();
+        [link("odom", "base", n.0.into(), 0.0, 0.0)]
+    }));
+    node.send([1]);
+    let reader = network.listener::<TFMessage>("/tf");
+    node.send([2]);
+    drop(reader);
+    node.send([3]);
+    assert_eq!(Vec::from_iter(converted.try_iter()), [2]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Three hosts on Zenoh, each a process in a network namespace of its own.
 //!
-//! The test runs itself again: once inside an outer namespace, which holds the switch and has no way
+//! The test runs itself again: for each scenario inside an outer namespace, which holds the switch and has no way
 //! out, and from there once for each host. A host takes orders on its input, and reports on its output.
 
 use std::io::{self, BufRead, BufReader, Write};
@@ -16,24 +16,32 @@ use nuclear_ros::network::{
 use nuclear_ros::{Message, PowerPlant, Reactions, Reactor, Trigger};
 use serde::{Deserialize, Serialize};
 
-const TEST: &str = "hosts::three_hosts_outlast_a_partition_and_a_killed_peer";
+const TEST: &str = "hosts::hosts_outlast_a_partition_a_killed_peer_and_one_that_vanishes";
 const ROLE: &str = "NUCLEAR_ROS_TEST_HOST";
 const NAMES: [&str; 3] = ["ada", "bob", "cy"];
 
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
 
+/// After this, `ros2 launch` would follow SIGINT with SIGTERM.
+const LAUNCH_GRACE: Duration = Duration::from_secs(5);
+
+/// Values of `net.ipv4.tcp_retries2`: Linux's own, and the one that docs/network.md advises.
+const USUAL_TCP: u8 = 15;
+const QUICK_TCP: u8 = 2;
+
 #[test]
 #[ignore = "needs network namespaces and iproute2"]
-fn three_hosts_outlast_a_partition_and_a_killed_peer() {
+fn hosts_outlast_a_partition_a_killed_peer_and_one_that_vanishes() {
     match env::var(ROLE).as_deref() {
-        Err(_) => assert!(
-            in_new_namespace("switch", &["--map-root-user"])
-                .status()
-                .unwrap()
-                .success()
-        ),
-        Ok("switch") => play_the_scenario(),
+        Err(_) => {
+            for scenario in ["match", "vanishing"] {
+                let status = in_new_namespace(scenario, &["--map-root-user"]).status();
+                assert!(status.unwrap().success(), "{scenario}");
+            }
+        }
+        Ok("match") => play_a_match(),
+        Ok("vanishing") => stop_just_after_a_peer_has_vanished(),
         Ok(number) => be_a_host(number.parse().unwrap()),
     }
 }
@@ -62,9 +70,9 @@ fn ip(arguments: &str) {
     assert!(status.unwrap().success(), "ip {arguments}");
 }
 
-fn play_the_scenario() {
+fn play_a_match() {
     ip("link add name switch up type bridge");
-    let [mut ada, mut bob, mut cy] = [0, 1, 2].map(Host::start);
+    let [mut ada, mut bob, mut cy] = [0, 1, 2].map(|number| Host::start(number, QUICK_TCP));
     // A greeting is sent reliably on each join, so it shows that a peer listens once it is seen.
     ada.expect(["+bob", "+cy", "bob: hello!", "cy: hello!"]);
     bob.expect(["+ada", "+cy", "ada: hello!", "cy: hello!"]);
@@ -102,7 +110,7 @@ fn play_the_scenario() {
     ada.expect(["cy: two!"]);
 
     drop(bob);
-    let mut bob = Host::start(1);
+    let mut bob = Host::start(1, QUICK_TCP);
     bob.expect(["+ada", "+cy", "ada: hello!", "cy: hello!"]);
     for host in [&mut ada, &mut cy] {
         host.expect(["+bob", "bob: hello!"]);
@@ -115,6 +123,30 @@ fn play_the_scenario() {
     assert!(ada.process.wait().unwrap().success());
 }
 
+/// With the kernel's own settings, closing the link stalls one of Zenoh's threads for 10 s.
+fn stop_just_after_a_peer_has_vanished() {
+    ip("link add name switch up type bridge");
+    let [mut ada, mut bob] = [0, 1].map(|number| Host::start(number, USUAL_TCP));
+    ada.expect(["+bob", "bob: hello!"]);
+    bob.expect(["+ada", "ada: hello!"]);
+
+    ip(&format!("link set {} nomaster", bob.port));
+    let vanished = Instant::now();
+    // More than the link can hold, so that a reliable message is left waiting for it.
+    let long = format!("bob reliably {}", "x".repeat(1_000_000));
+    (0..10).for_each(|_| ada.order(&long));
+    ada.expect(["-bob"]);
+    let noticed = vanished.elapsed();
+    assert!(
+        noticed < PATIENCE / 2,
+        "the message was waited for: {noticed:?}"
+    );
+    let asked = Instant::now();
+    drop(ada.process.stdin.take());
+    assert!(ada.process.wait().unwrap().success());
+    assert!(asked.elapsed() < LAUNCH_GRACE, "{:?}", asked.elapsed());
+}
+
 struct Host {
     name: &'static str,
     process: Child,
@@ -124,7 +156,7 @@ struct Host {
 }
 
 impl Host {
-    fn start(number: usize) -> Self {
+    fn start(number: usize, tcp_retries: u8) -> Self {
         let mut command = in_new_namespace(&number.to_string(), &[]);
         let mut process = command
             .stdin(Stdio::piped())
@@ -152,7 +184,7 @@ impl Host {
             "link add name port{id} type veth peer name eth0 netns {id}"
         ));
         ip(&format!("link set port{id} master switch up"));
-        host.order("plugged in");
+        host.order(&tcp_retries.to_string());
         host
     }
 
@@ -247,16 +279,16 @@ impl Reactor for Player {
 
 fn be_a_host(number: usize) {
     println!("event unplugged");
-    io::stdin().read_line(&mut String::new()).unwrap();
+    let mut tcp_retries = String::new();
+    io::stdin().read_line(&mut tcp_retries).unwrap();
     ip(&format!("address add 192.0.2.{}/24 dev eth0", number + 1));
     // A robot that restarts keeps its hardware address.
     ip(&format!(
         "link set eth0 address 02:00:00:00:00:0{number} up"
     ));
     ip("link set lo up");
-    // As docs/network.md advises, for this namespace alone. Otherwise closing the link to a host that
-    // has vanished stalls Zenoh for 10 s, which may cost the healthy links too.
-    fs::write("/proc/sys/net/ipv4/tcp_retries2", "2").unwrap();
+    // For this namespace alone.
+    fs::write("/proc/sys/net/ipv4/tcp_retries2", tcp_retries).unwrap();
     let log = tracing_subscriber::fmt().with_max_level(tracing::Level::WARN);
     log.with_writer(io::stderr).init();
 

@@ -259,7 +259,6 @@ fn mistakes_fail_the_build_and_say_what_to_do() {
     let player = || PowerPlant::builder().install(Player::default());
     let namesake = Extra(|reactions| _ = reactions.on(|_: &Extra, _: Network<Call>| {}));
     for (builder, advice) in [
-        (player(), "the plant needs a `NetworkNode`"),
         (
             player().install(node("a/*")),
             "`a/*` is not a valid name on the network",
@@ -276,4 +275,28 @@ fn mistakes_fail_the_build_and_say_what_to_do() {
         let error = builder.stepped().unwrap_err().to_string();
         assert!(error.contains(advice), "{error}");
     }
+}
+
+#[test]
+fn a_stepped_plant_that_installs_no_node_is_alone() {
+    let greeter = Extra(|reactions| _ = reactions.on(|_: &Extra, _: Trigger<NetworkJoin>| {}));
+    let (builder, player) = (PowerPlant::builder().install(greeter), Player::default());
+    let mut plant = builder.install(player.clone()).stepped().unwrap();
+    let calls = player.calls.lock().unwrap().clone().unwrap();
+    plant.handle().set_measuring(true);
+    calls.send(&call("anyone?")).unwrap();
+    plant.settle();
+
+    let statistics = plant.handle().statistics();
+    let send = statistics.iter().find(|it| it.name == "NetworkNode::send");
+    assert_eq!(send.unwrap().running.count(), 1);
+    assert!(player.events.lock().unwrap().is_empty());
+}
+
+#[test]
+#[cfg(not(feature = "zenoh"))]
+fn without_zenoh_a_real_plant_with_no_node_is_told_what_to_do() {
+    let builder = PowerPlant::builder().install(Player::default());
+    let error = builder.build().unwrap_err().to_string();
+    assert!(error.contains("turn on the `zenoh` feature"), "{error}");
 }

@@ -19,5 +19,6 @@ macro_rules! for_each_transport {
 
 mod mismatches;
 pub(super) mod network;
+mod node;
 mod services;
 mod topics;

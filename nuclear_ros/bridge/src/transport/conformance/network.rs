@@ -51,7 +51,9 @@ impl Network {
     pub(crate) fn node(&self) -> Box<dyn Node> {
         self.nodes.update(|nodes| nodes + 1);
         let name = RosArgs::default().node_name(&format!("node_{}", self.nodes.get()));
-        self.transport.open(&name.unwrap(), None).unwrap()
+        self.transport
+            .open(&name.unwrap(), None, &|| false)
+            .unwrap()
     }
 
     pub(crate) fn endpoint(&self, ros_type: &'static RosType, qos: Qos) -> Endpoint {

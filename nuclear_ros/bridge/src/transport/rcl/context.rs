@@ -1,6 +1,7 @@
 //! An rcl context with its one node. Bridges share nothing, so many can live in one process.
 
 use std::ffi::{CStr, c_char, c_int};
+use std::time::Instant;
 
 use parking_lot::Mutex;
 use r2r_rcl::*;
@@ -17,6 +18,9 @@ static LIFE_CYCLE: Mutex<()> = Mutex::new(());
 pub(super) struct Context {
     context: Handle<rcl_context_t>,
     node: Mutex<Handle<rcl_node_t>>,
+    /// When a closing publisher last waited in vain. A frozen reader of many topics would otherwise
+    /// delay a shutdown once for each.
+    pub(super) gave_up_lingering: Mutex<Option<Instant>>,
 }
 
 impl Context {
@@ -32,6 +36,7 @@ impl Context {
         let this = Self {
             context: Handle::new(context),
             node: Mutex::new(Handle::new(node)),
+            gave_up_lingering: Mutex::new(None),
         };
         this.init_context(arguments)?;
         this.init_node(&c_string(namespace)?, &c_string(name)?)?;

@@ -3,7 +3,8 @@
 use std::ffi::CString;
 use std::ptr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
 
 use r2r_rcl::*;
 
@@ -12,10 +13,14 @@ use super::handle::Handle;
 use super::status::{self, check, log};
 use super::{c_string, message, qos, type_support};
 use crate::Error;
-use crate::transport::{Endpoint, OnDemand};
+use crate::backlog::MAX_BYTES;
+use crate::transport::{Endpoint, Incident, OnDemand};
 
-/// How long a closing publisher waits for its last messages to be acknowledged.
-const LINGER_NS: i64 = 100_000_000;
+/// How long a publisher waits for its messages to be acknowledged.
+const PATIENCE_NS: i64 = 100_000_000;
+
+/// Once one closing publisher has waited in vain, the node's others do not wait for this long.
+const IMPATIENCE: Duration = Duration::from_secs(2);
 
 pub(super) struct RclPublisher {
     handle: Handle<rcl_publisher_t>,
@@ -25,6 +30,8 @@ pub(super) struct RclPublisher {
     gid: Handle<rmw_gid_t>,
     on_demand: OnDemand,
     wanted: AtomicBool,
+    /// Sent since all was last acknowledged, if it keeps all.
+    unconfirmed_bytes: AtomicUsize,
 }
 
 impl RclPublisher {
@@ -43,6 +50,7 @@ impl RclPublisher {
             gid: Handle::new(rmw_message_info_t::default().publisher_gid),
             on_demand,
             wanted: AtomicBool::new(false),
+            unconfirmed_bytes: AtomicUsize::new(0),
         };
         let handle = publisher.handle.as_ptr();
         let action = format!("advertise {}", topic.name);
@@ -66,6 +74,10 @@ impl RclPublisher {
     }
 
     pub(super) fn publish(&self, payload: &[u8]) -> Result<(), Error> {
+        if self.endpoint.qos.keep_all && !self.make_room(payload.len()) {
+            self.endpoint.report(Incident::Unsent);
+            return Ok(());
+        }
         // SAFETY: rcl allows publishing from any thread without the node. It takes the message
         // as `const`, so it neither writes to the borrowed buffer nor frees it.
         let status = unsafe {
@@ -73,6 +85,29 @@ impl RclPublisher {
             rcl_publish_serialized_message(self.handle.as_ptr(), &message, ptr::null_mut())
         };
         check(status, format_args!("publish on {:?}", self.topic))
+    }
+
+    /// DDS bounds what it keeps for a stalled reader by a count of thousands, whatever the size.
+    fn make_room(&self, bytes: usize) -> bool {
+        if self.unconfirmed_bytes.load(Ordering::Relaxed) >= MAX_BYTES {
+            if !self.wait_for_readers() {
+                return false;
+            }
+            self.unconfirmed_bytes.store(0, Ordering::Relaxed);
+        }
+        self.unconfirmed_bytes.fetch_add(bytes, Ordering::Relaxed);
+        true
+    }
+
+    /// Returns `false` if some message is still not acknowledged after a moment.
+    fn wait_for_readers(&self) -> bool {
+        // SAFETY: only an initialised publisher is wanted or publishes. Any thread may call this.
+        let status = unsafe { rcl_publisher_wait_for_all_acked(self.handle.as_ptr(), PATIENCE_NS) };
+        let is_late = status::is(status, RCL_RET_TIMEOUT);
+        if !is_late && !status::is(status, RCL_RET_UNSUPPORTED) {
+            log(status, "wait for acknowledgements");
+        }
+        !is_late
     }
 
     /// Whether this publisher sent the message that `info` describes.
@@ -102,13 +137,10 @@ impl RclPublisher {
 
     /// Gives the last messages a moment to arrive, which closing the publisher would cut short.
     fn linger(&self) {
-        if !self.wanted.load(Ordering::Relaxed) {
-            return;
-        }
-        // SAFETY: only an initialised publisher is ever wanted. Any thread may make this call.
-        let status = unsafe { rcl_publisher_wait_for_all_acked(self.handle.as_ptr(), LINGER_NS) };
-        if !status::is(status, RCL_RET_TIMEOUT) && !status::is(status, RCL_RET_UNSUPPORTED) {
-            log(status, "wait for acknowledgements");
+        let mut gave_up = self.context.gave_up_lingering.lock();
+        let is_worth_it = gave_up.is_none_or(|when| when.elapsed() > IMPATIENCE);
+        if is_worth_it && self.wanted.load(Ordering::Relaxed) && !self.wait_for_readers() {
+            *gave_up = Some(Instant::now());
         }
     }
 }

@@ -1,10 +1,12 @@
 //! The transport over Zenoh, in the wire format of ROS's rmw_zenoh.
 //!
 //! `settings`, `configuration`, `introducer` and `session` open a Zenoh session. `keys` and
-//! `attachment` are the wire format. `graph`, `topic` and `service` make a node of the two.
+//! `attachment` are the wire format. `graph`, `topic` and `service` make a node of the two, and
+//! leave to the `courier` what could block.
 
 mod attachment;
 mod configuration;
+mod courier;
 mod graph;
 mod introducer;
 mod keys;
@@ -31,7 +33,7 @@ use self::topic::{ZenohPublisher, ZenohSubscription};
 use super::gaps::Gid;
 use super::incident::{HUMBLE_HASH, Role};
 use super::{
-    Client, Endpoint, Node, OnDemand, OnPayload, OnRequest, Publisher, Server, Subscription,
+    Client, Endpoint, GiveUp, Node, OnDemand, OnPayload, OnRequest, Publisher, Server, Subscription,
 };
 use crate::Error;
 use crate::names::NodeName;
@@ -71,8 +73,9 @@ impl ZenohNode {
         settings: &ZenohSettings,
         name: &NodeName,
         enclave: Option<&str>,
+        give_up: GiveUp<'_>,
     ) -> Result<Self, Error> {
-        let session = Session::open(settings, &[])?;
+        let session = Session::open(settings, &[], give_up)?;
         let keys = NodeKeys::new(
             session.domain_id(),
             &session.zid().to_string(),

@@ -2,22 +2,24 @@
 
 use std::ops::Deref;
 use std::sync::mpsc::channel;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use zenoh::Wait;
 
 use super::configuration::{Configuration, ROUTER};
+use super::courier::Courier;
 use super::introducer::{self, Candidate, Introducer};
 use super::{ZenohSettings, cannot};
 use crate::Error;
+use crate::transport::GiveUp;
 
 /// How long rmw_zenoh waits between two checks for a router.
 const ROUTER_CHECK_PERIOD: Duration = Duration::from_secs(1);
 
-/// How long the last messages may take to leave. Zenoh would give a stalled reader 10 s, and
-/// `ros2 launch` gives a node 5 s to exit.
-const LINGER: Duration = Duration::from_secs(1);
+/// How long the last messages may take to reach Zenoh, and then again to leave. Zenoh would give a
+/// stalled reader 10 s, and `ros2 launch` gives a node 5 s to exit.
+const LINGER: Duration = Duration::from_millis(750);
 
 /// A [`zenoh::Session`] that was opened by the rules of docs/zenoh.md, for a ROS node or anything
 /// else. Dropping it closes it, after what was sent has left.
@@ -25,6 +27,7 @@ pub(crate) struct Session {
     session: zenoh::Session,
     domain_id: u32,
     humble: bool,
+    pub(super) courier: Courier,
     _candidate: Option<Candidate>,
     /// An isolated network lasts as long as its settings.
     _settings: ZenohSettings,
@@ -33,7 +36,11 @@ pub(crate) struct Session {
 impl Session {
     /// `defaults` are pairs of a path in Zenoh's configuration and a JSON5 value. They replace our
     /// own defaults, and give way to everything that the user chose.
-    pub(crate) fn open(settings: &ZenohSettings, defaults: &[(&str, &str)]) -> Result<Self, Error> {
+    pub(crate) fn open(
+        settings: &ZenohSettings,
+        defaults: &[(&str, &str)],
+        give_up: GiveUp<'_>,
+    ) -> Result<Self, Error> {
         let isolation = settings.isolation.as_deref();
         let variable = |name: &str| env::var_os(name).filter(|_| isolation.is_none());
         let mut configuration = Configuration::new(settings, defaults, variable)?;
@@ -58,11 +65,12 @@ impl Session {
             session: session.map_err(cannot("open a Zenoh session"))?,
             domain_id: configuration.domain_id,
             humble: configuration.humble,
+            courier: Courier::default(),
             _candidate: candidate,
             _settings: settings.clone(),
         };
         if let Some(checks @ 0..) = configuration.router_checks {
-            session.wait_for_router(checks);
+            session.wait_for_router(checks, give_up);
         }
         Ok(session)
     }
@@ -77,12 +85,12 @@ impl Session {
     }
 
     /// Zero `checks` means for ever.
-    fn wait_for_router(&self, checks: i64) {
+    fn wait_for_router(&self, checks: i64, give_up: GiveUp<'_>) {
         const LOOKS_PER_CHECK: u32 = 20;
         let has_router = || self.info().routers_zid().wait().next().is_some();
         for check in 1.. {
             for _ in 0..LOOKS_PER_CHECK {
-                if has_router() {
+                if has_router() || give_up() {
                     return;
                 }
                 thread::sleep(ROUTER_CHECK_PERIOD / LOOKS_PER_CHECK);
@@ -108,6 +116,7 @@ impl Deref for Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
+        self.courier.flush_all(Instant::now() + LINGER);
         let (session, (done, closed)) = (self.session.clone(), channel());
         let closer = thread::Builder::new().name("zenoh-close".to_owned());
         // If there is no thread to be had, dropping the session closes it, only without a bound.

@@ -1,14 +1,16 @@
 //! Publishers and subscriptions.
 //!
-//! Neither has a queue of its own. Zenoh keeps a few batches for each link, and drops a message that
-//! finds them full; an arriving one is handed over on the thread that read it.
+//! Zenoh keeps a few batches for each link, and drops a message that finds them full. Only a message
+//! that Zenoh could block on has a queue of ours, the courier's. An arriving one is handed over on the
+//! thread that read it.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use zenoh::Wait;
-use zenoh::qos::{CongestionControl, Reliability};
+use zenoh::bytes::ZBytes;
+use zenoh::qos::{CongestionControl, Priority, Reliability};
 use zenoh::sample::{Locality, Sample, SampleKind};
 use zenoh_ext::{
     AdvancedPublisher, AdvancedPublisherBuilderExt, AdvancedSubscriberBuilderExt, CacheConfig,
@@ -18,9 +20,9 @@ use zenoh_ext::{
 use super::attachment::Attachment;
 use super::graph::Graph;
 use super::{Entity, Presence, cannot};
-use crate::Error;
 use crate::transport::gaps::{Gaps, Gid};
-use crate::transport::{Endpoint, OnDemand, OnPayload, Publisher, Subscription};
+use crate::transport::{Endpoint, Incident, OnDemand, OnPayload, Publisher, Subscription};
+use crate::{Error, Qos};
 
 /// How soon a reliable latched publisher says what it last sent, so that a loss can be made good.
 const HEARTBEAT: Duration = Duration::from_millis(500);
@@ -28,27 +30,36 @@ const HEARTBEAT: Duration = Duration::from_millis(500);
 /// How long new messages are held back for a latched publisher that does not hand over its old ones.
 const HISTORY_TIMEOUT: Duration = Duration::from_secs(60);
 
+/// How long a latched publisher waits for its message to be in the cache.
+const CACHE_TIMEOUT: Duration = Duration::from_millis(100);
+
 pub(super) struct ZenohPublisher {
-    publisher: AdvancedPublisher<'static>,
-    name: String,
+    publisher: Arc<AdvancedPublisher<'static>>,
+    endpoint: Endpoint,
     gid: Gid,
     /// Locked while a message is sent, so that the numbers leave in order.
     last_number: Mutex<i64>,
-    _presence: Presence,
+    presence: Presence,
 }
 
 impl ZenohPublisher {
     pub(super) fn new(entity: Entity, on_demand: OnDemand) -> Result<Self, Error> {
         let qos = entity.endpoint.qos;
-        let (reliability, when_congested) = match (qos.reliable, qos.keep_all) {
-            (true, true) => (Reliability::Reliable, CongestionControl::Block),
-            (true, false) => (Reliability::Reliable, CongestionControl::Drop),
-            (false, _) => (Reliability::BestEffort, CongestionControl::Drop),
+        let reliability = match qos.reliable {
+            true => Reliability::Reliable,
+            false => Reliability::BestEffort,
+        };
+        // A message that waits for a link locks its priority's queue. Services wait in that of
+        // `Data`, so the messages that must never wait keep out of it.
+        let (when_congested, priority) = match waits_for_readers(qos) {
+            true => (CongestionControl::Block, Priority::Data),
+            false => (CongestionControl::Drop, Priority::DataLow),
         };
         let mut builder = (entity.node.session)
             .declare_publisher(entity.data_key.clone())
             .reliability(reliability)
             .congestion_control(when_congested)
+            .priority(priority)
             .allowed_destination(Locality::Remote)
             .advanced();
         if qos.latched {
@@ -69,11 +80,11 @@ impl ZenohPublisher {
             .wait()
             .map_err(entity.cannot("declare"))?;
         Ok(Self {
-            publisher,
-            name: entity.endpoint.name.clone(),
+            publisher: Arc::new(publisher),
+            endpoint: entity.endpoint.clone(),
             gid: entity.gid,
             last_number: Mutex::new(0),
-            _presence: entity.announce()?,
+            presence: entity.announce()?,
         })
     }
 }
@@ -83,9 +94,30 @@ impl Publisher for ZenohPublisher {
         let mut number = self.last_number.lock();
         *number += 1;
         let attachment = Attachment::now(*number, self.gid).to_bytes();
-        let sent = self.publisher.put(payload).attachment(attachment).wait();
-        sent.map_err(cannot(format_args!("publish on {}", self.name)))
+        let (Endpoint { name, qos, .. }, bytes) = (&self.endpoint, payload.len());
+        let (publisher, payload) = (Arc::clone(&self.publisher), ZBytes::from(payload));
+        let put = move || publisher.put(payload).attachment(attachment).wait();
+        // A cache is locked while Zenoh hands it to a late reader, who may freeze.
+        if !(waits_for_readers(*qos) || qos.latched) {
+            return put().map_err(cannot(format_args!("publish on {name}")));
+        }
+
+        let courier = &self.presence.node.session.courier;
+        if !courier.has_room(self.gid) {
+            self.endpoint.report(Incident::Unsent);
+            return Ok(());
+        }
+        // It fails only if the session has closed meanwhile.
+        let is_first = courier.send(self.gid, bytes, move || _ = put());
+        if is_first && qos.latched {
+            courier.flush(self.gid, Instant::now() + CACHE_TIMEOUT);
+        }
+        Ok(())
     }
+}
+
+fn waits_for_readers(qos: Qos) -> bool {
+    qos.reliable && qos.keep_all
 }
 
 pub(super) struct ZenohSubscription {

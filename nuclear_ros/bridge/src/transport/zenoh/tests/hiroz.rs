@@ -27,7 +27,7 @@ impl Peer {
         let router = ZenohSettings::isolated()
             .set("mode", "'router'")
             .set("connect/endpoints", "[]");
-        let router = Session::open(&router, &[]).unwrap();
+        let router = Session::open(&router, &[], &|| false).unwrap();
         let router_endpoint = router.info().locators().wait()[0].to_string();
         let program = std::env::var_os("NUCLEAR_ROS_HIROZ_PEER").expect("run `scripts/test zenoh`");
         let process = Command::new(program)
@@ -48,7 +48,7 @@ impl Peer {
         let transport =
             Transport::Zenoh(ZenohSettings::isolated().set("connect/endpoints", connect));
         transport
-            .open(&args.node_name("ours").unwrap(), None)
+            .open(&args.node_name("ours").unwrap(), None, &|| false)
             .unwrap()
     }
 }

@@ -26,7 +26,9 @@ fn isolated() -> (Network, ZenohSettings) {
 
 fn node_with(settings: ZenohSettings) -> Box<dyn Node> {
     let name = RosArgs::default().node_name("other").unwrap();
-    Transport::Zenoh(settings).open(&name, None).unwrap()
+    Transport::Zenoh(settings)
+        .open(&name, None, &|| false)
+        .unwrap()
 }
 
 fn data_key(endpoint: &Endpoint) -> String {
@@ -46,7 +48,7 @@ fn bare_publisher(session: &Session, network: &Network) -> zenoh::pubsub::Publis
 fn a_sample_without_a_valid_attachment_is_reported_and_dropped() {
     let (network, settings) = isolated();
     let reader = network.reader(&*network.node(), Qos::default());
-    let session = Session::open(&settings, &[]).unwrap();
+    let session = Session::open(&settings, &[], &|| false).unwrap();
     let publisher = bare_publisher(&session, &network);
     publisher.put(text(b'a', 3)).wait().unwrap();
     publisher
@@ -72,7 +74,7 @@ fn a_sample_without_a_valid_attachment_is_reported_and_dropped() {
 fn a_gap_in_a_publishers_numbers_is_reported_as_lost() {
     let (network, settings) = isolated();
     let _reader = network.reader(&*network.node(), Qos::default());
-    let session = Session::open(&settings, &[]).unwrap();
+    let session = Session::open(&settings, &[], &|| false).unwrap();
     let publisher = bare_publisher(&session, &network);
     for number in [5, 6, 10] {
         let attachment = Attachment::now(number, [7; 16]).to_bytes();
@@ -89,7 +91,7 @@ fn a_gap_in_a_publishers_numbers_is_reported_as_lost() {
 fn a_sample_above_the_limit_is_reported_and_dropped() {
     let (network, settings) = isolated();
     let reader = network.reader(&*network.node(), Qos::default());
-    let session = Session::open(&settings, &[]).unwrap();
+    let session = Session::open(&settings, &[], &|| false).unwrap();
     let key = bare_publisher(&session, &network).key_expr().clone();
     for (number, length) in [
         (1, Transport::MAX_MESSAGE_BYTES + 1),
@@ -113,7 +115,7 @@ fn a_sample_above_the_limit_is_reported_and_dropped() {
 fn a_subscriber_that_is_not_a_ros_node_is_demand() {
     let (network, settings) = isolated();
     let writer = network.writer(&*network.node(), Qos::default());
-    let session = Session::open(&settings, &[]).unwrap();
+    let session = Session::open(&settings, &[], &|| false).unwrap();
     let _subscriber = session.declare_subscriber("0/**").wait().unwrap();
     assert!(writer.next_demand());
 }
@@ -176,7 +178,7 @@ fn a_reply_repeats_the_number_and_identifier_of_its_request() {
     let echo =
         Box::new(|request: &[u8], reply: crate::transport::Reply| reply.send(request).unwrap());
     let _server = network.node().serve(&service, echo).unwrap();
-    let session = Session::open(&settings, &[]).unwrap();
+    let session = Session::open(&settings, &[], &|| false).unwrap();
     let querier = session.declare_querier(data_key(&service)).wait().unwrap();
     wait_until(|| querier.matching_status().wait().unwrap().matching());
 
