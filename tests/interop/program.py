@@ -2,9 +2,11 @@
 
 import signal
 import subprocess
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 from workspace import Environment
 
@@ -12,6 +14,18 @@ from workspace import Environment
 PATIENCE_S = 60.0
 # After this, launch would follow SIGINT with SIGTERM.
 LAUNCH_GRACE_S = 5.0
+
+T = TypeVar("T")
+
+
+def until(done: Callable[[], T], meanwhile: Callable[[], object] = lambda: None) -> T:
+    """Waits until `done` gives something true, and returns that."""
+    deadline = time.monotonic() + PATIENCE_S
+    while not (found := done()):
+        assert time.monotonic() < deadline
+        meanwhile()
+        time.sleep(0.02)
+    return found
 
 
 @contextmanager

@@ -52,8 +52,11 @@ def test_a_request_is_answered_with_the_reply_of_a_remapped_client(peer):
         for data in (True, False):
             response = remote.call(SetBool, "switch", data=data)
             assert (response.success, response.message) == (True, f"closed: {data}")
-        clients = peer.node.get_client_names_and_types_by_node("heater", peer.node.get_namespace())
-        assert clients == [(f"{peer.node.get_namespace()}/mains", ["std_srvs/srv/SetBool"])]
+        # DDS finds a node's endpoints before it learns whose they are.
+        name = ("heater", peer.node.get_namespace())
+        peer.until(lambda: name in peer.node.get_node_names_and_namespaces())
+        clients = [(f"{peer.node.get_namespace()}/mains", ["std_srvs/srv/SetBool"])]
+        peer.until(lambda: peer.node.get_client_names_and_types_by_node(*name) == clients)
         stop(process)
 
 

@@ -1,13 +1,14 @@
 """rmw_zenoh's wire format, written again on the eclipse-zenoh package, and its router."""
 
 import json
+import os
 import struct
 import time
-from collections.abc import Callable
 from typing import Any
 
 import zenoh
-from program import PATIENCE_S
+from cdr import pack
+from program import PATIENCE_S, until
 
 ROUTER = "tcp/127.0.0.1:7447"
 # The hashes are those that ROS 2 Jazzy computes.
@@ -19,12 +20,12 @@ TWIST = (
     "geometry_msgs::msg::dds_::Twist_/"
     "RIHS01_9c45bf16fe0983d80e3cfe750d6835843d265a9a6c46bd2e609fcddde6fb8d2a"
 )
-HEADER = b"\x00\x01\x00\x00"
 ATTACHMENT = struct.Struct("<qqB16s")
 
 
 def session(mode: str, connect: list[str], listen: list[str]) -> zenoh.Session:
     """A session that scouts and gossips as rmw_zenoh's do."""
+    waits = {"block": {"wait_before_close": 60_000_000}}
     config = {
         "mode": mode,
         "connect": {"endpoints": connect},
@@ -38,6 +39,8 @@ def session(mode: str, connect: list[str], listen: list[str]) -> zenoh.Session:
             },
         },
         "timestamping": {"enabled": True},
+        # With Zenoh's own limits, a busy machine can lose a link for good.
+        "transport": {"link": {"tx": {"lease": 60_000, "queue": {"congestion_control": waits}}}},
     }
     return zenoh.open(zenoh.Config.from_json5(json.dumps(config)))
 
@@ -55,11 +58,15 @@ def client() -> zenoh.Session:
 
 
 def string(text: str) -> bytes:
-    return HEADER + struct.pack("<I", len(text) + 1) + text.encode() + b"\0"
+    return pack(text)
 
 
 def twist(speed: float) -> bytes:
-    return HEADER + struct.pack("<6d", speed, 0, 0, 0, 0, 0)
+    return pack(("d", speed), *[("d", 0)] * 5)
+
+
+def parameter_names(names: list[str]) -> bytes:
+    return pack(("I", len(names)), *names)
 
 
 class Publisher:
@@ -75,6 +82,30 @@ class Publisher:
         self.number += 1
         attachment = ATTACHMENT.pack(self.number, time.time_ns(), 16, id(self).to_bytes(16, "big"))
         self.publisher.put(payload, attachment=attachment)
+
+
+class Client:
+    """It waits for a server of that name, and takes the type from the graph."""
+
+    def __init__(self, session: zenoh.Session, name: str) -> None:
+        self.querier = session.declare_querier(
+            key_of(session, "SS", name),
+            target=zenoh.QueryTarget.ALL_COMPLETE,
+            consolidation=zenoh.ConsolidationMode.NONE,
+            timeout=PATIENCE_S,
+        )
+        self.gid = os.urandom(16)
+        until(lambda: self.querier.matching_status.matching)
+
+    def send(self, request: bytes) -> Any:  # noqa: ANN401
+        attachment = ATTACHMENT.pack(1, time.time_ns(), 16, self.gid)
+        return self.querier.get(payload=request, attachment=attachment)
+
+    def call(self, request: bytes) -> bytes:
+        sample = self.send(request).recv().ok
+        number, _, _, gid = ATTACHMENT.unpack(sample.attachment.to_bytes())
+        assert (number, gid) == (1, self.gid)
+        return bytes(sample.payload.to_bytes())
 
 
 class Inbox:
@@ -96,19 +127,23 @@ class Inbox:
 
 
 def tokens(session: zenoh.Session, domain: int = 0) -> list[str]:
+    """One that was listed can be missing a moment later, while sessions are still meeting."""
     replies = session.liveliness().get(f"@ros2_lv/{domain}/**")
     return [str(reply.ok.key_expr) for reply in replies if reply.ok]
+
+
+def key_of(session: zenoh.Session, kind: str, name: str) -> str:
+    """Waits for an endpoint of this kind and name, and gives the key of its data."""
+
+    def keys() -> list[str]:
+        found = [token.split("/") for token in tokens(session)]
+        ours = [each for each in found if each[5] == kind and each[9] == name.replace("/", "%")]
+        return [f"0{name}/{each[10]}/{each[11]}" for each in ours]
+
+    return until(keys)[0]
 
 
 def announced(session: zenoh.Session, *parts: str) -> bool:
     """Whether each of these is part of some token."""
     found = tokens(session)
     return all(any(part in token for token in found) for part in parts)
-
-
-def until(done: Callable[[], object], meanwhile: Callable[[], object] = lambda: None) -> None:
-    deadline = time.monotonic() + PATIENCE_S
-    while not done():
-        assert time.monotonic() < deadline
-        meanwhile()
-        time.sleep(0.02)

@@ -8,7 +8,8 @@ import subprocess
 import pytest
 import rmw_zenoh
 from launcher import launched
-from rmw_zenoh import TWIST, Inbox, Publisher, twist, until
+from program import until
+from rmw_zenoh import TWIST, Inbox, Publisher, twist
 from workspace import ROOT, TARGET, WITH_ZENOH
 
 PACKAGE = ROOT / "examples" / "odometer"

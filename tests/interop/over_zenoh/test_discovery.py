@@ -5,7 +5,8 @@ import subprocess
 
 import rmw_zenoh
 from nodes import node
-from rmw_zenoh import STRING, Inbox, Publisher, string, tokens, until
+from program import until
+from rmw_zenoh import STRING, Inbox, Publisher, string, tokens
 
 CHATTER = f"0/chatter/{STRING}"
 
@@ -90,6 +91,12 @@ def test_a_node_can_be_told_to_wait_for_a_router():
         assert not alice.lines
         with rmw_zenoh.router():
             alice.prints("heard bob")
+
+
+def test_a_signal_ends_the_wait_for_a_router():
+    with node("chatter", "alice", ZENOH_ROUTER_CHECK_ATTEMPTS="0") as alice:
+        until(lambda: listening("sport", "7446"))
+        alice.stop()
 
 
 def test_a_node_can_be_a_client_of_a_router():

@@ -6,8 +6,8 @@ import subprocess
 import pytest
 import zenoh
 from nodes import EXAMPLES, node
-from program import PATIENCE_S
-from rmw_zenoh import STRING, Inbox, Publisher, announced, string, until
+from program import PATIENCE_S, until
+from rmw_zenoh import STRING, Inbox, Publisher, announced, string
 from workspace import ROOT
 
 SET_UP = ROOT / "docs" / "zenoh"

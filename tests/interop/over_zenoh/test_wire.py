@@ -6,6 +6,7 @@ import pytest
 import rmw_zenoh
 import xxhash
 from nodes import node
+from program import until
 from rmw_zenoh import (
     ATTACHMENT,
     STRING,
@@ -16,7 +17,6 @@ from rmw_zenoh import (
     string,
     tokens,
     twist,
-    until,
 )
 
 
@@ -39,9 +39,6 @@ def test_the_graph_shows_the_node_and_its_endpoints_until_it_stops(session):
             f"MP/{names}/{topic}chat/{STRING}/{plain}",
         }
         until(lambda: expected <= {token.split("/", 5)[5] for token in tokens(session, 7)})
-        # The plant handles signals only once it runs.
-        status = Inbox(session, f"7/team/robot/governor/status/{STRING}", latched=True)
-        until(lambda: status.has(string("running")))
         governor.stop()
         until(lambda: not tokens(session, 7))
 
@@ -54,8 +51,7 @@ def test_a_message_goes_in_and_one_comes_out_with_its_attachment(session):
         until(lambda: len(safe.samples) >= 2, lambda: commands.send(twist(9.0)))
         assert safe.has(twist(0.25))
 
-        until(lambda: announced(session, "%cmd_vel_safe/"))
-        [token] = [token for token in tokens(session) if "%cmd_vel_safe/" in token]
+        [token] = until(lambda: [token for token in tokens(session) if "%cmd_vel_safe/" in token])
         gid = xxhash.xxh3_128_intdigest(token.encode()).to_bytes(16, "little")
         first, second = (ATTACHMENT.unpack(s.attachment.to_bytes()) for s in safe.samples[:2])
         assert (first[0], second[0]) == (1, 2)

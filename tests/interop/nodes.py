@@ -1,13 +1,13 @@
-"""The bridge's example nodes, built with the Zenoh transport."""
+"""The bridge's example nodes, on the transport that they were last built with."""
 
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from subprocess import Popen
 
-from program import LAUNCH_GRACE_S, running
-from rmw_zenoh import until
+from program import LAUNCH_GRACE_S, running, until
 from workspace import TARGET
 
 EXAMPLES = TARGET / "debug" / "examples"
@@ -32,12 +32,20 @@ class Node:
         earlier = len(self.lines)
         until(lambda: line in self.lines[earlier:])
 
+    def count(self, start: str) -> int:
+        return sum(line.startswith(start) for line in self.lines)
+
     def stop(self) -> list[str]:
         self.process.terminate()
         status = self.process.wait(LAUNCH_GRACE_S)
         assert status == 0, status
         self.reader.join()
         return self.lines
+
+    def stop_and_count(self, direction: str, topic: str) -> dict[str, int]:
+        """The counts that `governor` prints of the mirror whose topic ends so, by their words."""
+        [line] = [line for line in self.stop() if re.match(f"{direction} \\S*{topic}: ", line)]
+        return {words: int(number) for number, words in re.findall(r" (\d+) ([a-z ]+)", line)}
 
     def peak_memory_mb(self) -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
