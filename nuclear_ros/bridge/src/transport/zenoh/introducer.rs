@@ -12,6 +12,7 @@ use std::time::Duration;
 use zenoh::{Config, Wait};
 
 use super::cannot;
+use super::session::close_in_time;
 use crate::Error;
 
 /// Zenoh uses this number only for UDP.
@@ -44,6 +45,13 @@ impl Introducer {
             .first()
             .map(ToString::to_string)
             .unwrap_or_default()
+    }
+}
+
+impl Drop for Introducer {
+    /// All of a process's sessions send from one thread, so another's frozen peer can stall this.
+    fn drop(&mut self) {
+        close_in_time(&self.0);
     }
 }
 

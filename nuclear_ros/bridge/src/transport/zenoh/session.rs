@@ -117,12 +117,17 @@ impl Deref for Session {
 impl Drop for Session {
     fn drop(&mut self) {
         self.courier.flush_all(Instant::now() + LINGER);
-        let (session, (done, closed)) = (self.session.clone(), channel());
-        let closer = thread::Builder::new().name("zenoh-close".to_owned());
-        // If there is no thread to be had, dropping the session closes it, only without a bound.
-        _ = closer.spawn(move || done.send(session.close().wait()));
-        if !matches!(closed.recv_timeout(LINGER), Ok(Ok(()))) {
+        if !close_in_time(&self.session) {
             tracing::warn!("a Zenoh peer is not reading, and may miss the last messages");
         }
     }
+}
+
+/// Returns whether the session closed within [`LINGER`]. If not, it goes on closing unwatched.
+pub(super) fn close_in_time(session: &zenoh::Session) -> bool {
+    let (session, (done, closed)) = (session.clone(), channel());
+    let closer = thread::Builder::new().name("zenoh-close".to_owned());
+    // If there is no thread to be had, dropping the session closes it, only without a bound.
+    _ = closer.spawn(move || done.send(session.close().wait()));
+    matches!(closed.recv_timeout(LINGER), Ok(Ok(())))
 }
