@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use darwin_body::Side;
 use nalgebra::Point2;
-use nuclear_ros::director::{Is, Pack, Provide, Providers, RunReason, Start};
+use nuclear_ros::director::{Is, Pack, Provide, Providers, Start};
 use nuclear_ros::{Configuration, Configured, Priority, Reactions, Reactor, Trigger, With};
 use serde::{Deserialize, Serialize};
 
@@ -93,7 +93,6 @@ impl Kicker {
     fn kick(
         &mut self,
         kick: Provide<Kick>,
-        reason: RunReason,
         sensors: Trigger<Sensors>,
     ) -> (Limbs, Option<Stability>) {
         let Some(swing) = &mut self.swing else {
@@ -107,9 +106,9 @@ impl Kicker {
             });
             return (swing.go_on(&sensors).0, Some(Stability::Committed));
         };
+        // Done is said once. A requester that answers it by asking again would never let time pass.
         match swing.go_on(&sensors) {
             (_, Some(standing)) => (Pack::done(), Some(standing)),
-            _ if swing.is_over && reason == RunReason::NewTask => (Pack::done(), None),
             going_on => going_on,
         }
     }
