@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
+use darwin::check::{Check, Verdict};
 use darwin::platform::DeviceError;
 use darwin::report::ReportOutcome;
 use darwin::roles::{Options, Role};
@@ -56,6 +57,8 @@ enum Command {
         #[command(subcommand)]
         role: Option<Role>,
     },
+    /// Test the robot before a game: its devices, and a small movement of each joint
+    Check(Check),
     /// Sit the robot down if the process that started this one is killed
     #[command(name = guardian::SUBCOMMAND, hide = true)]
     Guardian,
@@ -102,6 +105,14 @@ fn run(command_line: CommandLine, logger: &Logger) -> Result<(), BoxError> {
             }
             device.check()?;
             Ok(report.check()?)
+        }
+        Command::Check(check) => {
+            let findings = check.run(options)?;
+            print(&findings.to_string())?;
+            match findings.with(Verdict::Failed).count() {
+                0 => Ok(()),
+                failures => Err(format!("the robot failed {failures} of its tests").into()),
+            }
         }
         Command::Guardian => guardian::run(),
         Command::Graph { role, format } => {

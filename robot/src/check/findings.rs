@@ -53,6 +53,18 @@ impl Findings {
         });
     }
 
+    /// Notes why the check could not be finished.
+    pub(super) fn give_up(&mut self, reason: impl Into<String>) {
+        self.add("finishes", "check", Verdict::Failed, reason);
+    }
+
+    /// Those of a check that could not begin.
+    pub(super) fn failure(reason: impl Into<String>) -> Self {
+        let mut findings = Self::default();
+        findings.give_up(reason);
+        findings
+    }
+
     /// The tests that ended so, in the order in which they ran.
     pub fn with(&self, verdict: Verdict) -> impl Iterator<Item = &Finding> {
         self.0.iter().filter(move |it| it.verdict == verdict)

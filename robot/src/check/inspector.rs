@@ -138,8 +138,7 @@ impl Inspector {
     }
 
     fn give_up(&mut self, reason: impl Into<String>) {
-        self.findings
-            .add("finishes", "check", Verdict::Failed, reason);
+        self.findings.give_up(reason);
         self.enter(Stage::Done);
     }
 

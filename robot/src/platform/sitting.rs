@@ -7,10 +7,10 @@ use darwin_body::{Joint, Joints, Side};
 
 use super::Goal;
 
-/// A full squat, in which the knees and ankles rest against their stops.
+/// A full squat. Relaxed, the knees rest on their stops, and the weight is over the middle of the soles.
 pub const SITTING: Joints<f32> = {
     // Shoulder pitch and roll, elbow; hip yaw, roll and pitch, knee, ankle pitch and roll.
-    let left = [-20.0f32, 15.0, -30.0, 0.0, 0.0, -75.0, 130.0, -72.0, 0.0];
+    let left = [-5.0f32, 15.0, -30.0, 0.0, 0.0, -67.0, 130.0, -72.0, 0.0];
     let mirror = [1.0, -1.0, 1.0, -1.0, -1.0, 1.0, 1.0, 1.0, -1.0];
     let mut angles = [0.0; 20];
     let mut pair = 0;

@@ -55,6 +55,20 @@ pub struct Options {
     pub node: NodeOptions,
 }
 
+impl Options {
+    /// A plant with the clock, the time limit and the configuration that a role of this name gets.
+    pub(crate) fn empty_plant(&self, role: &str) -> Builder {
+        let mut plant = PowerPlant::builder().provide(self.layers.for_role(role));
+        if self.fast {
+            plant = plant.clock(Clock::simulated());
+        }
+        if let Some(duration) = self.duration {
+            plant = plant.install(TimeLimit(duration));
+        }
+        plant
+    }
+}
+
 impl Role {
     /// Its name on the command line, and in `role/NAME` configuration.
     pub fn name(&self) -> &'static str {
@@ -67,13 +81,7 @@ impl Role {
 
     /// The role's plant, with nothing running yet.
     pub fn plant(&self, options: &Options) -> Result<Builder, BoxError> {
-        let mut plant = PowerPlant::builder().provide(options.layers.for_role(self.name()));
-        if options.fast {
-            plant = plant.clock(Clock::simulated());
-        }
-        if let Some(duration) = options.duration {
-            plant = plant.install(TimeLimit(duration));
-        }
+        let plant = options.empty_plant(self.name());
         match self {
             Self::Walk => walking::walk(plant, options),
             Self::Teleop => walking::teleop(plant, options),

@@ -1,0 +1,44 @@
+//! The check as a command of the program.
+
+use std::fs;
+use std::path::PathBuf;
+
+use nuclear_ros::BoxError;
+
+use super::{Findings, Inspector};
+use crate::platform::DeviceError;
+use crate::roles::Options;
+
+/// The options of `darwin check`.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Check {
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+}
+
+impl Check {
+    /// Checks the robot that `options` names. A device that cannot be opened is a finding too.
+    pub fn run(&self, options: &Options) -> Result<Findings, BoxError> {
+        let (inspector, results) = Inspector::new();
+        let plant = options.install_platform(options.empty_plant("check"))?;
+        let plant = plant.install(inspector).build()?;
+        let device = plant.handle().service::<DeviceError>();
+        // A bad path shows before the robot moves, and no older result outlasts a crash.
+        self.write(&Findings::failure("it did not end"))?;
+        plant.run()?;
+        let findings = match device.check() {
+            Ok(()) => results.try_recv()?,
+            Err(error) => Findings::failure(error.to_string()),
+        };
+        self.write(&findings)?;
+        Ok(findings)
+    }
+
+    fn write(&self, findings: &Findings) -> Result<(), String> {
+        self.junit.iter().try_for_each(|path| {
+            fs::write(path, findings.junit().to_string())
+                .map_err(|error| format!("cannot write {}: {error}", path.display()))
+        })
+    }
+}
