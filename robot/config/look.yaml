@@ -3,11 +3,10 @@
 # Whether the head turns against the torso's sway, as the eye does in the vestibulo-ocular reflex.
 stabilise: true
 
-# How far ahead the torso's turning is foreseen, in seconds. It makes up for the servos' lag.
-lead: 0.045
+# These make up for the servos' lag, and were tuned in the simulator. The goal is ahead by the torso's
+# angular rate times `lead`, in seconds, and by its angular acceleration times `inertia`, in s².
+lead: 0.04
+inertia: 0.0005
 
-# The time constant of the torso's mean orientation, in seconds. It should span a few steps.
+# The time constant of the torso's mean orientation, in seconds. It should span a step or more.
 smoothing: 0.5
-
-# How hard the neck's servos pull, where 1 is the maker's gain.
-stiffness: 1.0

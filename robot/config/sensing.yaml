@@ -14,5 +14,7 @@ accelerometer_noise: 0.3
 accelerometer_jolt_error: 0.3
 
 # The error of the velocity that the legs give, in metres a second: on the feet, and off them.
-leg_velocity_error: 0.3
+leg_velocity_error: 0.15
 fallen_velocity_error: 1.0
+# How fast the supporting foot twists on the ground, in radians a second.
+foot_turn_error: 0.08

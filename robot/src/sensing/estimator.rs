@@ -116,6 +116,7 @@ impl TorsoTracker {
             false => settings.fallen_velocity_error,
         };
         let velocity = travel(filter.orientation, cycle.body.imu).raw() / seconds;
+        let twist = footing.twist(&self.footing, [before, filter.orientation]);
         filter.observe_velocity(velocity, error);
 
         if self.rest.update(imu, &cycle.joints.speeds, seconds) {
@@ -123,6 +124,8 @@ impl TorsoTracker {
             if (filter.orientation * imu.specific_force).angle(&Vector3::z()) > LOST {
                 filter.level(imu);
             }
+        } else if footing.is_bearing {
+            filter.observe_foot_turn(twist / seconds, settings.foot_turn_error);
         }
         self.position = self.position + travel(filter.orientation, Vector3::zeros());
         self.footing = footing;

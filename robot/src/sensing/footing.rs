@@ -6,8 +6,7 @@ use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
 
 use crate::platform::FootLoad;
 
-/// By how much the other foot must be lower, in metres, or more loaded, in newtons, to take over.
-const HEIGHT_MARGIN: f32 = 0.001;
+/// By how much the other foot must be more loaded to take over, in newtons.
 const FORCE_MARGIN: f32 = 2.0;
 /// Feet that carry less than this between them, in newtons, are in the air.
 const LEAST_LOAD: f32 = 2.0;
@@ -51,7 +50,8 @@ impl Footing {
                 other.force > this.force + FORCE_MARGIN,
                 this.force + other.force >= LEAST_LOAD,
             ),
-            _ => (corners[other].1 < corners[this].1 - HEIGHT_MARGIN, true),
+            // With no margin: even a millimetre's delay spoils the odometry of a side-step.
+            _ => (corners[other].1 < corners[this].1, true),
         };
         let foot = if changes {
             last_foot.other()
@@ -83,6 +83,13 @@ impl Footing {
         let from_pivot = |at: &Self| point - (at.feet[self.foot as usize] * self.pivot).coords;
         let [then, now] = orientations;
         Vector::from_raw(now * from_pivot(self) - then * from_pivot(earlier))
+    }
+
+    /// How far the foot has turned about the vertical since `earlier`, by those orientations.
+    pub(super) fn twist(&self, earlier: &Self, orientations: [UnitQuaternion<f32>; 2]) -> f32 {
+        let foot = |at: &Self| at.feet[self.foot as usize].rotation;
+        let [then, now] = orientations;
+        (now * foot(self) / (then * foot(earlier))).scaled_axis().z
     }
 }
 

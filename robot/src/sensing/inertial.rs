@@ -3,7 +3,8 @@
 //! A walking robot's accelerometer does not point up, so it is not read as a plumb line. It is
 //! integrated to a velocity instead. A wrong tilt leaks gravity into that, which then parts from
 //! the velocity that the legs give, and the difference corrects the tilt. No pose is special, so it
-//! works as well lying down. Nothing observes the heading, which is the gyro's alone.
+//! works as well lying down. The heading is the gyro's alone, so the bias matters most
+//! about the vertical. That is learnt at rest, or failing that from the supporting foot.
 
 use nalgebra::{Matrix3, SMatrix, SVector, UnitQuaternion, Vector3};
 
@@ -20,6 +21,8 @@ type Covariance = SMatrix<f32, 8, 8>;
 /// How wrong a tilt from one reading may be, in radians, and a velocity of zero, in metres a second.
 const FIRST_TILT_ERROR: f32 = 0.2;
 const FIRST_VELOCITY_ERROR: f32 = 0.2;
+/// In radians a second. A second of rest gives about this.
+const KNOWN_BIAS: f32 = 0.003;
 
 pub(super) struct InertialFilter {
     /// From the torso to the odometry frame.
@@ -92,22 +95,40 @@ impl InertialFilter {
     /// slipped, or the robot may be being carried.
     pub(super) fn observe_velocity(&mut self, velocity: Vector3<f32>, error: f32) {
         let surprise = velocity - self.velocity;
-        self.correct(VELOCITY, surprise, error * error + surprise.norm_squared());
+        let variance = error * error + surprise.norm_squared();
+        self.correct(VELOCITY, along_axes(surprise), variance);
     }
 
     /// Corrects by a reading of the gyro at rest.
     pub(super) fn observe_rest(&mut self, imu: &Imu, settings: &SensingSettings) {
         let surprise = imu.angular_rate - self.gyro_bias;
-        self.correct(BIAS, surprise, settings.gyro_noise.powi(2));
+        self.correct(BIAS, along_axes(surprise), settings.gyro_noise.powi(2));
     }
 
-    /// The measurement's axes are independent, so taking them in turn needs no matrix inverse.
-    fn correct(&mut self, part: usize, surprise: Vector3<f32>, variance: f32) {
+    /// Corrects by how fast a planted foot seems to turn about the vertical. Feet do slip, so this
+    /// ends once the bias is known well.
+    pub(super) fn observe_foot_turn(&mut self, rate: f32, error: f32) {
+        let up = self.orientation.inverse_transform_vector(&Vector3::z());
+        let variance = up.dot(&(self.covariance.fixed_view::<3, 3>(BIAS, BIAS) * up));
+        if variance > KNOWN_BIAS * KNOWN_BIAS {
+            self.correct(BIAS, [(up, rate)], error * error + rate * rate);
+        }
+    }
+
+    /// Takes measurements of one `part` of the error, each along a direction. They are independent,
+    /// so taking them in turn needs no matrix inverse.
+    fn correct<const N: usize>(
+        &mut self,
+        part: usize,
+        surprises: [(Vector3<f32>, f32); N],
+        variance: f32,
+    ) {
         let mut error = Error::zeros();
-        for (index, surprise) in (part..).zip(&surprise) {
-            let shared = self.covariance.column(index).into_owned();
-            let gain = shared / (shared[index] + variance);
-            error += gain * (surprise - error[index]);
+        for (direction, surprise) in surprises {
+            let along = |error: &Error| error.fixed_rows::<3>(part).dot(&direction);
+            let shared = self.covariance.fixed_columns::<3>(part) * direction;
+            let gain = shared / (along(&shared) + variance);
+            error += gain * (surprise - along(&error));
             self.covariance -= gain * shared.transpose();
         }
         let tilt = Vector3::new(error[TILT], error[TILT + 1], 0.0);
@@ -122,4 +143,8 @@ impl InertialFilter {
             self.covariance[(index, index)] += error * error;
         }
     }
+}
+
+fn along_axes(vector: Vector3<f32>) -> [(Vector3<f32>, f32); 3] {
+    std::array::from_fn(|axis| (Vector3::ith(axis, 1.0), vector[axis]))
 }

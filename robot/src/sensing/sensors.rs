@@ -21,6 +21,7 @@ pub struct Sensors {
     /// In m/s². At rest it is 9.81 upwards.
     pub specific_force: Vector<Torso>,
     /// The foot that carries most of the weight, or `None` if the robot is not on its feet.
+    /// With both feet down it may be either.
     pub support: Option<Side>,
     /// The torso's pose. The ground is at z = 0.
     pub torso_to_odometry: Transform<Torso, Odometry>,

@@ -22,6 +22,8 @@ pub struct SensingSettings {
     pub(super) leg_velocity_error: f32,
     #[serde(deserialize_with = "config::positive")]
     pub(super) fallen_velocity_error: f32,
+    #[serde(deserialize_with = "config::positive")]
+    pub(super) foot_turn_error: f32,
 }
 
 impl SensingSettings {

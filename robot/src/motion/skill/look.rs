@@ -54,17 +54,17 @@ struct LookSettings {
     stabilise: bool,
     #[serde(deserialize_with = "config::fraction")]
     lead: f32,
+    #[serde(deserialize_with = "config::fraction")]
+    inertia: f32,
     #[serde(deserialize_with = "config::positive")]
     smoothing: f32,
-    #[serde(deserialize_with = "config::positive")]
-    stiffness: f32,
 }
 
 /// Provides [`Look`].
 #[derive(Default)]
 pub struct Looker {
     settings: Configuration<LookSettings>,
-    mean: Option<MeanOrientation>,
+    history: Option<History>,
 }
 
 impl Reactor for Looker {
@@ -92,62 +92,85 @@ impl Looker {
 
     fn aim(&mut self, look: Look, sensors: &Sensors) -> [Goal; 2] {
         let settings = &self.settings;
-        let mean = (self.mean).get_or_insert_with(|| MeanOrientation::new(sensors));
-        mean.follow(sensors, settings.smoothing);
+        let history = (self.history).get_or_insert_with(|| History::new(sensors));
+        history.follow(sensors, settings.smoothing);
 
         let torso = match settings.stabilise {
-            true => foresee(sensors, settings.lead),
-            false => mean.orientation(),
+            true => history.foreseen_orientation(sensors, settings),
+            false => history.mean_orientation(),
         };
         let held = [Joint::HeadPan, Joint::HeadTilt].map(|joint| sensors.angles[joint]);
-        let angles = head_angles(torso.inverse() * look.direction(mean.heading)).unwrap_or(held);
-        let stiffness = settings.stiffness;
-        angles.map(|angle| Goal::Reach { angle, stiffness })
+        let angles = head_angles(torso.inverse() * look.direction(history.heading));
+        angles.unwrap_or(held).map(Goal::at)
     }
 }
 
-/// The torso's orientation with the sway of the steps filtered out.
-struct MeanOrientation {
+/// How the torso has been turning.
+struct History {
     time: Time,
+    rate: Vector<Torso>,
+    acceleration: Vector<Torso>,
+    // These four are means, with the sway of the steps filtered out.
     heading: f32,
+    turn_rate: f32,
     roll: f32,
     pitch: f32,
 }
 
-impl MeanOrientation {
+impl History {
     fn new(sensors: &Sensors) -> Self {
         Self {
             time: sensors.time,
+            rate: sensors.angular_rate,
+            acceleration: Vector::default(),
             heading: sensors.heading(),
+            turn_rate: 0.0,
             roll: sensors.roll(),
             pitch: sensors.pitch(),
         }
     }
 
     fn follow(&mut self, sensors: &Sensors, smoothing: f32) {
-        let share = 1.0 - (-sensors.time.abs_diff(self.time).as_secs_f32() / smoothing).exp();
-        let wrap = |angle: f32| (angle + PI).rem_euclid(TAU) - PI;
-        let approach = |mean: f32, now: f32| wrap(mean + wrap(now - mean) * share);
-        *self = Self {
-            time: sensors.time,
-            heading: approach(self.heading, sensors.heading()),
-            roll: approach(self.roll, sensors.roll()),
-            pitch: approach(self.pitch, sensors.pitch()),
-        };
+        let seconds = sensors.time.abs_diff(self.time).as_secs_f32();
+        if seconds > smoothing {
+            *self = Self::new(sensors);
+        } else if seconds > 0.0 {
+            let share = seconds / smoothing;
+            self.time = sensors.time;
+            self.acceleration = (sensors.angular_rate - self.rate) * seconds.recip();
+            self.rate = sensors.angular_rate;
+            self.roll += (sensors.roll() - self.roll) * share;
+            self.pitch = wrap(self.pitch + wrap(sensors.pitch() - self.pitch) * share);
+            // A critically damped filter of second order, which does not trail a steady turn.
+            let error = wrap(sensors.heading() - self.heading);
+            self.turn_rate += error * share / (4.0 * smoothing);
+            self.heading = wrap(self.heading + error * share + self.turn_rate * seconds);
+        }
     }
 
-    fn orientation(&self) -> Rotation<Torso, Odometry> {
+    fn mean_orientation(&self) -> Rotation<Torso, Odometry> {
         Rotation::from_raw(
             UnitQuaternion::from_euler_angles(self.roll, 0.0, self.heading)
                 * UnitQuaternion::from_euler_angles(0.0, self.pitch, 0.0),
         )
     }
+
+    /// The orientation to aim from. A servo follows its goal as a mass on a damped spring does, so
+    /// it keeps up if the goal is ahead by terms in the rate and the acceleration.
+    fn foreseen_orientation(
+        &self,
+        sensors: &Sensors,
+        settings: &LookSettings,
+    ) -> Rotation<Torso, Odometry> {
+        let turn = self.rate * settings.lead + self.acceleration * settings.inertia;
+        Rotation::from_raw(
+            sensors.orientation().raw() * UnitQuaternion::from_scaled_axis(turn.raw()),
+        )
+    }
 }
 
-/// How the torso will be turned in `seconds`, at its present rate.
-fn foresee(sensors: &Sensors, seconds: f32) -> Rotation<Torso, Odometry> {
-    let turn = UnitQuaternion::from_scaled_axis(sensors.angular_rate.raw() * seconds);
-    Rotation::from_raw(sensors.orientation().raw() * turn)
+fn wrap(angle: f32) -> f32 {
+    (angle + PI).rem_euclid(TAU) - PI
 }
 
 /// The pan and tilt, within their limits, that look along `direction`. Zero and NaN have none.
