@@ -140,6 +140,20 @@ fn random_commands_do_not_fell_it() {
 }
 
 #[test]
+fn the_straight_walk_returns_to_its_heading_after_a_shove() {
+    let mut rig = robot(1).install(StraightWalker).start();
+    let start = rig.truth().torso.pose;
+    rig.advance(4.0);
+    rig.push(0.0, 0.4);
+    rig.advance(6.0);
+    let truth = rig.truth();
+    let moved = start.inverse() * truth.torso.pose;
+    assert_eq!(truth.falls, 0);
+    assert!(moved.translation.vector.norm() > 2.0, "{moved}");
+    assert!(moved.rotation.euler_angles().2.abs() < 0.1, "{moved}");
+}
+
+#[test]
 fn a_shutdown_at_full_speed_stands_before_it_sits_and_takes_under_four_seconds() {
     let stability = Probe::<Stability>::new();
     let mut rig = robot(2)
