@@ -4,8 +4,11 @@ use darwin::check::{Findings, Inspector, Verdict};
 use darwin::safety;
 use darwin_body::Joint::*;
 use darwin_bus::board;
+use darwin_simulator::Posture;
 
 use crate::bench::Bench;
+use crate::printing::printed;
+use crate::rig::Rig;
 
 /// `spoil` is called before each cycle, with its number.
 fn check(mut spoil: impl FnMut(&mut Bench, usize)) -> Findings {
@@ -101,4 +104,34 @@ fn a_check_that_cannot_finish_fails() {
         }),
         ["check finishes: the robot was parked"]
     );
+}
+
+#[test]
+fn the_simulated_robot_passes_without_a_fall_from_standing_or_lying() {
+    for posture in [Posture::Standing, Posture::OnBack] {
+        let (inspector, findings) = Inspector::new();
+        let mut rig = Rig::plan(posture).with_safety().install(inspector).start();
+        rig.advance(20.0);
+        let findings = findings.try_recv().unwrap();
+        assert_eq!(lines(&findings, Verdict::Failed), [""; 0], "{posture:?}");
+        assert_eq!(rig.truth().falls, 0);
+    }
+}
+
+#[test]
+fn the_command_prints_a_table_and_writes_junit_whether_it_passes_or_not() {
+    let home = tempfile::tempdir().unwrap();
+    let junit = || std::fs::read_to_string(home.path().join("check.xml")).unwrap();
+    let table = printed(home.path(), "check --fast --junit check.xml").unwrap();
+    assert!(table.contains(" passed, 0 failed"), "{table}");
+    assert!(junit().contains(r#"tests="66" failures="0""#));
+
+    std::fs::write(home.path().join("servo_bus.yaml"), "device: no<such>tty").unwrap();
+    let arguments = "check --platform hardware --config . --junit check.xml";
+    let log = printed(home.path(), arguments).unwrap_err();
+    assert!(log.contains("the robot failed 1 of its tests"), "{log}");
+    assert!(junit().contains("cannot open no&#60;such&#62;tty: there is no such device"));
+
+    let log = printed(home.path(), "check --fast --junit no/folder.xml").unwrap_err();
+    assert!(log.contains("cannot write no/folder.xml"), "{log}");
 }
