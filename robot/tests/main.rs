@@ -20,6 +20,7 @@ mod rig;
 mod safety;
 mod scripts;
 mod seeds;
+mod sensing;
 mod servo_bus;
 mod simulated;
 mod sitting;
