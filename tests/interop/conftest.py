@@ -1,6 +1,10 @@
 """These tests need ROS 2, and fail without it. `scripts/test interop` runs them."""
 
+import importlib.util
+import os
+import shutil
 import socket
+from pathlib import Path
 
 import pytest
 from workspace import Workspace, copy_checkout, snapshot
@@ -37,3 +41,15 @@ def installed(unbuilt):
     workspace, _ = unbuilt
     workspace.colcon("build")
     return workspace
+
+
+@pytest.fixture(scope="session")
+def with_tf2_msgs():
+    """An environment that has tf2_msgs: ROS's own, or a stand-in with the same fields."""
+    if importlib.util.find_spec("tf2_msgs"):
+        return dict(os.environ)
+    workspace = Workspace.fresh("tf2_msgs")
+    shutil.copytree(Path(__file__).with_name("tf2_stand_in"), workspace.folder / "src" / "tf2_msgs")
+    (workspace.folder / "src" / "tf2_msgs" / "COLCON_IGNORE").unlink()
+    workspace.colcon("build")
+    return workspace.sourced()

@@ -3,7 +3,6 @@
 import importlib.util
 import json
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -14,7 +13,7 @@ from program import PATIENCE_S, running, stop
 from rcl_interfaces.msg import Log
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from rosgraph_msgs.msg import Clock
-from workspace import TARGET, Workspace
+from workspace import TARGET
 
 HERE = Path(__file__).parent
 ODOMETER = TARGET / "debug" / "examples" / "odometer"
@@ -79,18 +78,6 @@ def test_without_tf2_msgs_the_node_runs_on(peer):
     with odometer(peer) as process:
         peer.until(lambda: any("runs without /tf_static" in log.msg for log in logs))
         stop(process)
-
-
-@pytest.fixture(scope="module")
-def with_tf2_msgs():
-    """An environment that has tf2_msgs: ROS's own, or a stand-in with the same fields."""
-    if importlib.util.find_spec("tf2_msgs"):
-        return dict(os.environ)
-    workspace = Workspace.fresh("tf2_msgs")
-    shutil.copytree(HERE / "tf2_stand_in", workspace.folder / "src" / "tf2_msgs")
-    (workspace.folder / "src" / "tf2_msgs" / "COLCON_IGNORE").unlink()
-    workspace.colcon("build")
-    return workspace.sourced()
 
 
 def test_transforms_go_out_and_come_in(peer, with_tf2_msgs):

@@ -70,8 +70,9 @@ class Workspace:
             ["colcon", *arguments], cwd=self.folder, env=environment, text=True
         )
 
-    def sourced(self) -> Environment:
+    def sourced(self, over: Environment | None = None) -> Environment:
         """The environment of a shell that has sourced what was installed."""
         script = "source install/local_setup.bash && env -0"
-        listing = subprocess.check_output(["bash", "-c", script], cwd=self.folder, text=True)
+        command = ["bash", "-c", script]
+        listing = subprocess.check_output(command, cwd=self.folder, env=over, text=True)
         return dict(entry.split("=", 1) for entry in listing.split("\0") if entry)
