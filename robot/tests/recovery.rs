@@ -1,6 +1,7 @@
 //! Falling and getting up, through the whole plant. With `--nocapture` they print their figures.
 
 use darwin::motion::Stability::*;
+use darwin::platform::{Park, Resume};
 use darwin::sensing::Sensors;
 use darwin_body::Joint::*;
 use darwin_body::Mounting;
@@ -154,6 +155,27 @@ fn a_get_up_that_is_knocked_over_is_tried_again() {
     robot.push(0.0, 3.0);
     let taken = robot.wait_for(Standing, 15.0).expect("it should get up");
     assert!(taken > 4.0, "the push did nothing");
+    assert!(robot.is_up());
+}
+
+#[test]
+fn after_parking_it_waits_and_then_rises_from_where_it_is() {
+    let plan = standing();
+    let (park, resume) = (plan.builder().emitter(), plan.builder().emitter());
+    let mut robot = Athlete::standing(plan);
+    park.send(Park);
+    assert_eq!(robot.wait_for(Standing, 3.5), None);
+    assert!(!robot.is_up());
+
+    resume.send(Resume);
+    let mut fastest = 0f32;
+    robot.watch(1.0, |truth| {
+        fastest = fastest.max(truth.speeds[LeftKnee].abs());
+    });
+    let taken = robot.wait_for(Standing, 3.0);
+    println!("up a second and {taken:.2?} s after resuming");
+    assert!(fastest < 3.0, "a knee leapt at {fastest} rad/s");
+    assert_eq!(robot.history(), [Down, Standing, Down, Standing]);
     assert!(robot.is_up());
 }
 
