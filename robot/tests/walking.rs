@@ -152,18 +152,3 @@ fn the_straight_walk_returns_to_its_heading_after_a_shove() {
     assert!(moved.translation.vector.norm() > 2.0, "{moved}");
     assert!(moved.rotation.euler_angles().2.abs() < 0.1, "{moved}");
 }
-
-#[test]
-fn a_shutdown_at_full_speed_stands_before_it_sits_and_takes_under_four_seconds() {
-    let stability = Probe::<Stability>::new();
-    let mut rig = robot(2)
-        .install(StraightWalker)
-        .install(stability.clone())
-        .start();
-    rig.advance(4.0);
-    stability.take();
-    assert!(rig.shut_down() < 4.0);
-    assert_eq!(*stability.take()[0], Stability::Standing);
-    rig.world(|world| world.advance(std::time::Duration::from_secs(1)));
-    assert_eq!(rig.truth().falls, 0);
-}

@@ -6,14 +6,13 @@ use nalgebra::Vector3;
 
 use super::{Findings, Verdict};
 use crate::platform::{GRAVITY, Readings, Thresholds};
+use crate::sensing::LARGEST_BIAS;
 
 const CYCLES: usize = 100;
 /// A sound line loses the odd reply, and a loose cable many.
 const LEAST_ANSWERS: usize = 95;
 /// The share by which the accelerometer may be off 1 g.
 const GRAVITY_TOLERANCE: f32 = 0.2;
-/// In radians a second. A sound gyro's bias is a few counts.
-const MOST_BIAS: f32 = 0.6;
 
 #[derive(Debug, Default)]
 pub(super) struct Survey(Vec<Readings>);
@@ -99,7 +98,7 @@ impl Survey {
         findings.add(
             "bias",
             "gyro",
-            Verdict::passed_if(bias <= MOST_BIAS),
+            Verdict::passed_if(bias <= LARGEST_BIAS),
             detail,
         );
     }

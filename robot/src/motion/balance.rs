@@ -6,6 +6,7 @@ use darwin_body::Side;
 use nalgebra::Vector2;
 use nuclear_ros::Time;
 
+use crate::platform::GRAVITY;
 use crate::sensing::Sensors;
 
 /// How far the torso leans forward in the stance.
@@ -59,10 +60,9 @@ impl Stillness {
     /// In radians a second, and m/s². Both are well above the sensors' noise.
     const MOST_RATE: f32 = 0.5;
     const MOST_JOLT: f32 = 3.0;
-    const GRAVITY: f32 = 9.81;
 
     pub(super) fn observe(&mut self, sensors: &Sensors) -> Duration {
-        let jolt = (sensors.specific_force.norm() - Self::GRAVITY).abs();
+        let jolt = (sensors.specific_force.norm() - GRAVITY).abs();
         let is_still = sensors.angular_rate.norm() < Self::MOST_RATE && jolt < Self::MOST_JOLT;
         self.since = is_still.then(|| self.since.unwrap_or(sensors.time));
         sensors.time - self.since.unwrap_or(sensors.time)

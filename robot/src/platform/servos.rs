@@ -82,7 +82,7 @@ impl Servos {
         match self.driver.link() {
             // The servos now hold wherever they are, whatever they were last told.
             Link::Up if was_starting => {
-                self.sitting = self.sitting.take().and(Some(Sitting::default()))
+                self.sitting = self.sitting.take().and(Some(Sitting::default()));
             }
             Link::Up | Link::Unanswered => self.sit(step, &readings),
             Link::Starting | Link::Lost(_) => {}

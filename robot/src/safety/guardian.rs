@@ -8,7 +8,7 @@ use std::io::{self, BufRead, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
-use std::{env, thread};
+use std::{env, fs, thread};
 
 use darwin_bus::SerialPort;
 use nuclear_ros::{BoxError, Clock, Configuration, Configured, Reactions, Reactor, Trigger};
@@ -23,10 +23,11 @@ const PATIENCE: Duration = Duration::from_secs(20);
 
 /// The guardian's whole life. It returns when the robot's process has ended and the robot is relaxed.
 pub fn run() -> Result<(), BoxError> {
+    // Or `killall darwin` would end both. Without /proc it merely keeps its name.
+    let _ = fs::write("/proc/self/comm", SUBCOMMAND);
     let Some(settings) = last_orders(io::stdin().lock()) else {
         return Ok(());
     };
-    tracing::warn!("darwin ended with its servos driven, so its guardian sits the robot down");
     let mut servos = Servos::new(Box::new(take_over(&settings.device)?), &settings);
     servos.park();
     let (clock, started) = (Clock::real(), Instant::now());
@@ -38,7 +39,8 @@ pub fn run() -> Result<(), BoxError> {
         servos.cycle(clock.now());
         thread::sleep(CYCLE.saturating_sub(began.elapsed()));
     }
-    tracing::info!("the guardian has relaxed the robot");
+    // Only now, since a terminal that is not being read would block it.
+    tracing::warn!("darwin ended with its servos driven, and its guardian has relaxed the robot");
     Ok(())
 }
 

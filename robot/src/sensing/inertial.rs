@@ -8,8 +8,8 @@
 
 use nalgebra::{Matrix3, SMatrix, SVector, UnitQuaternion, Vector3};
 
-use super::{GRAVITY, SensingSettings};
-use crate::platform::Imu;
+use super::SensingSettings;
+use crate::platform::{GRAVITY, Imu};
 
 // Where each part of the error is: tilt about the odometry's x and y, velocity, and bias.
 const TILT: usize = 0;

@@ -15,8 +15,6 @@ mod settings;
 
 pub use estimator::Estimator;
 pub use reactor::{Description, Sensing};
+pub(crate) use rest::LARGEST_BIAS;
 pub use sensors::{Freshness, Sensors};
 pub use settings::SensingSettings;
-
-/// In m/s².
-const GRAVITY: f32 = 9.81;

@@ -12,7 +12,7 @@ const SETTLING: f32 = 0.2;
 const RATE_BAND: f32 = 0.16;
 const FORCE_BAND: f32 = 0.6;
 /// A steady rate above this, in radians a second, is a turn and no bias.
-const LARGEST_BIAS: f32 = 0.25;
+pub(crate) const LARGEST_BIAS: f32 = 0.25;
 /// In radians a second.
 const LEG_SPEED: f32 = 0.06;
 

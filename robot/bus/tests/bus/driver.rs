@@ -190,7 +190,7 @@ fn the_fullest_cycle_fits_in_eight_milliseconds() {
     };
     assert_eq!(write(&mut bench, 100, 8), 5 * 8 + 20 * 9 + 9);
     // A request to 23 devices, and the replies of the board, the servos and the feet.
-    let read = bench.bytes_of(|bench| drop(bench.cycle()));
+    let read = bench.bytes_of(|bench| _ = bench.cycle());
     assert_eq!(read, (7 + 23 * 3) + 33 + 20 * 14 + 2 * 16);
     assert!(BYTE_TIME * (read as u32 + 229) <= Duration::from_micros(6500));
     // As a rule only the goals change, and the repeat needs a packet of its own.
@@ -320,7 +320,7 @@ fn a_servo_that_missed_the_start_is_set_up_when_it_appears() {
     bench.run(10);
     bench.assert_holds_where_it_is();
     bench.driver.write();
-    let read = bench.bytes_of(|bench| drop(bench.cycle()));
+    let read = bench.bytes_of(|bench| _ = bench.cycle());
     assert_eq!(read, (7 + 21 * 3) + 33 + 20 * 14, "no return delay is left");
 }
 

@@ -55,7 +55,7 @@ fn the_manuals_requests_get_the_manuals_replies() {
     assert_eq!((drive.goal, drive.speed_limit), (0x220, 0x360));
 
     sense(&mut emulator, 1, |servo| {
-        (servo.temperature, servo.alarms) = (81, Alarms::OVERLOAD)
+        (servo.temperature, servo.alarms) = (81, Alarms::OVERLOAD);
     });
     assert_eq!(ask(&mut emulator, 1, PING, &[]), hex("FF FF 01 02 24 D8"));
     assert_eq!(emulator.drive(1).torque_limit, 0);
@@ -65,7 +65,7 @@ fn the_manuals_requests_get_the_manuals_replies() {
 fn what_is_sensed_stands_at_the_manuals_addresses() {
     let mut emulator = powered();
     sense(&mut emulator, 3, |it| {
-        (it.position, it.speed, it.load) = (0x123, -5, 6)
+        (it.position, it.speed, it.load) = (0x123, -5, 6);
     });
     let reply = ask(&mut emulator, 3, READ, &[36, 8]);
     assert_eq!(reply[5..13], hex("23 01  05 04  06 00  78  23"));

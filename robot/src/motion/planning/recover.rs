@@ -57,6 +57,9 @@ impl Reactor for Recovery {
             .defaults(FallSettings::DEFAULTS);
         reactions.on(Self::request).startup();
         reactions
+            .on(Self::request_again)
+            .priority(Priority::Realtime);
+        reactions
             .provide(Self::recover)
             .and()
             .priority(Priority::Realtime);
@@ -81,6 +84,11 @@ impl Recovery {
     fn request(&self) -> (Root<Recover>, Stability) {
         let task = Task::new(Recover).priority(PRIORITY);
         (Root::with(task), Stability::Down)
+    }
+
+    /// A panic in [`Self::recover`] ends its task, and parks the robot, which must not resume without it.
+    fn request_again(&self, drive: Trigger<Drive>) -> Option<(Root<Recover>, Stability)> {
+        (*drive == Drive::Parked).then(|| self.request())
     }
 
     fn recover(

@@ -16,8 +16,8 @@ use crate::sensing::Sensors;
 
 /// How long the robot must be still before its pose is judged.
 const SETTLING: Duration = Duration::from_millis(160);
-/// It stands if its torso is this near to the stance's lean.
-const STANDING: f32 = 12f32.to_radians();
+/// It stands if its torso is this near to the stance's lean, as that of a robot held upright is.
+const STANDING: f32 = 18f32.to_radians();
 
 /// The task of getting into the stance, from sitting or lying. It is done once the robot stands
 /// still, after as many tries as that takes.
