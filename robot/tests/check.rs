@@ -94,13 +94,13 @@ fn a_check_that_cannot_finish_fails() {
     );
     assert_eq!(
         failures(|bench, cycle| if cycle == 800 {
-            bench.plant.handle().shutdown()
+            bench.plant.handle().shutdown();
         }),
         ["check finishes: it was interrupted"]
     );
     assert_eq!(
         failures(|bench, cycle| if cycle == 800 {
-            bench.bus().press_reset()
+            bench.bus().press_reset();
         }),
         ["check finishes: the robot was parked"]
     );
