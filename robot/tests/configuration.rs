@@ -62,7 +62,7 @@ fn a_program_installed_as_a_link_reads_its_installed_folder() {
 
     let mut command = Command::new(program);
     let output = command
-        .arg("config")
+        .args(["config", "vision"])
         .env("XDG_CONFIG_HOME", prefix.path())
         .output();
     let text = String::from_utf8(output.unwrap().stdout).unwrap();

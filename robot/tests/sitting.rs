@@ -9,6 +9,7 @@ use darwin_simulator::{Posture, Truth};
 use nuclear_ros::{Emit, Probe};
 
 use crate::rig::Rig;
+use crate::seeds::seeds;
 
 pub(crate) fn is_seated(truth: &Truth) -> bool {
     let folded = |knee| truth.angles[knee] > 125f32.to_radians();
@@ -61,8 +62,8 @@ fn park_in_mid_stride(seed: u64, delay: f32) {
 
 #[test]
 fn a_robot_that_is_parked_in_mid_stride_stays_upright() {
-    for phase in 0..3 {
-        park_in_mid_stride(phase, 0.088 * phase as f32);
+    for seed in seeds(0..3) {
+        park_in_mid_stride(seed, 0.088 * seed as f32);
     }
 }
 

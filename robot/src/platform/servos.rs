@@ -115,7 +115,8 @@ impl Servos {
             Some(Command::Relax) | None => readings.joints[joint].map(|reading| reading.angle),
         });
         let upright = Vector3::from(self.up.map(Smoothed::mean)).angle(&Vector3::z()) < MOST_TILT;
-        for (joint, goal) in sitting.advance(step, &angles, upright).iter() {
+        let angular_rate = readings.imu.unwrap_or_default().angular_rate;
+        for (joint, goal) in sitting.advance(step, &angles, upright, angular_rate).iter() {
             if let Some(goal) = *goal {
                 self.command(joint, goal);
             }

@@ -4,6 +4,7 @@ use std::f32::consts::PI;
 use std::time::Duration;
 
 use darwin_body::{Joint, Joints, Side};
+use nalgebra::Vector3;
 
 use super::Goal;
 
@@ -24,13 +25,20 @@ pub const SITTING: Joints<f32> = {
 };
 
 // When each stage ends, in seconds.
-/// The feet come side by side, quickly, since a robot in mid-stride cannot stand on one.
-const GATHERED: f32 = 0.3;
+/// Both feet come down, quickly, since a robot in mid-stride cannot stand on one.
+const PLANTED: f32 = 0.15;
 const LOWERED: f32 = 1.5;
 /// The gains fade, so that the body settles and does not drop.
 const SOFTENED: f32 = 1.8;
 /// The driver repeats each command within this time, in case the first was lost.
 const RELAXED: f32 = 2.0;
+
+/// The ankles turn by the torso's rates of roll and pitch times this many seconds, as in a walk.
+const DAMPING: f32 = 0.095;
+/// Legs that differ by more than this, in radians, are in mid-stride.
+const STRIDING: f32 = 0.05;
+/// Both legs then swing this far forward, to brake a walk at full speed.
+const BRAKING: f32 = 0.05;
 
 /// One sitting down.
 #[derive(Clone, Debug, Default)]
@@ -47,6 +55,7 @@ impl Sitting {
         step: Duration,
         angles: &Joints<Option<f32>>,
         upright: bool,
+        angular_rate: Vector3<f32>,
     ) -> Joints<Option<Goal>> {
         self.seconds += step.as_secs_f32();
         if !upright {
@@ -56,15 +65,20 @@ impl Sitting {
             return Joints([Some(Goal::Relax); 20]);
         }
         self.start = Joints::from_fn(|joint| self.start[joint].or(angles[joint]));
-        let gathered = self.gathered();
+        let planted = self.planted();
+        let mut balance = Joints::<f32>::default();
+        for &[.., ankle_pitch, ankle_roll] in Side::BOTH.map(Side::leg) {
+            balance[ankle_pitch] = DAMPING * angular_rate.y;
+            balance[ankle_roll] = DAMPING * angular_rate.x;
+        }
         Joints::from_fn(|joint| {
             let angle = blend(
                 self.start[joint]?,
-                gathered[joint]?,
-                self.eased(0.0, GATHERED),
+                planted[joint]?,
+                self.eased(0.0, PLANTED),
             );
             Some(Goal::Reach {
-                angle: blend(angle, SITTING[joint], self.eased(GATHERED, LOWERED)),
+                angle: blend(angle, SITTING[joint], self.eased(PLANTED, LOWERED)) + balance[joint],
                 stiffness: 1.0 - self.eased(LOWERED, SOFTENED),
             })
         })
@@ -74,18 +88,38 @@ impl Sitting {
         self.seconds >= RELAXED
     }
 
-    /// The starting pose with both legs alike, and straight seen from the front.
-    fn gathered(&self) -> Joints<Option<f32>> {
+    /// The starting pose with both legs equally long, both soles level, and straight seen from the
+    /// front. The stride stays open, since feet that close up would not stop the robot tipping over.
+    fn planted(&self) -> Joints<Option<f32>> {
         let mut pose = self.start;
-        for side in Side::BOTH {
-            let &[hip_yaw, hip_roll, .., ankle_roll] = side.leg();
+        let legs = Side::BOTH.map(Side::leg);
+        for &[hip_yaw, hip_roll, .., ankle_roll] in legs {
             for joint in [hip_yaw, hip_roll, ankle_roll] {
                 pose[joint] = Some(0.0);
             }
-            for (&joint, &twin) in side.leg()[2..5].iter().zip(&side.other().leg()[2..5]) {
-                if let (Some(own), Some(twin)) = (self.start[joint], self.start[twin]) {
-                    pose[joint] = Some(own.midpoint(twin));
-                }
+        }
+        let pitches = |&[_, _, hip, knee, ankle, _]: &[Joint; 6]| {
+            Some(Vector3::new(
+                self.start[hip]?,
+                self.start[knee]?,
+                self.start[ankle]?,
+            ))
+        };
+        let [Some(left), Some(right)] = legs.map(pitches) else {
+            return pose;
+        };
+        let mean = (left + right) / 2.0;
+        let braking = if (left - right).amax() > STRIDING {
+            BRAKING
+        } else {
+            0.0
+        };
+        for (leg, own) in legs.into_iter().zip([left, right]) {
+            // How far the line from hip to ankle is turned back, against the mean of the two.
+            let swing = (own.x - mean.x) + (own.y - mean.y) / 2.0 - braking;
+            let angles = mean + Vector3::new(swing, 0.0, -swing);
+            for (&joint, &angle) in leg[2..5].iter().zip(&angles) {
+                pose[joint] = Some(angle);
             }
         }
         pose
