@@ -8,10 +8,10 @@ use nalgebra::Vector3;
 
 use super::Goal;
 
-/// A full squat. Relaxed, the knees rest on their stops, and the weight is over the middle of the soles.
+/// A full squat. Relaxed, knees and ankles rest on their stops, and the torso is balanced over the hips.
 pub const SITTING: Joints<f32> = {
     // Shoulder pitch and roll, elbow; hip yaw, roll and pitch, knee, ankle pitch and roll.
-    let left = [-5.0f32, 15.0, -30.0, 0.0, 0.0, -67.0, 130.0, -72.0, 0.0];
+    let left = [-5.0f32, 15.0, -30.0, 0.0, 0.0, -53.0, 130.0, -79.0, 0.0];
     let mirror = [1.0, -1.0, 1.0, -1.0, -1.0, 1.0, 1.0, 1.0, -1.0];
     let mut angles = [0.0; 20];
     let mut pair = 0;

@@ -119,7 +119,7 @@ impl Attempt {
         let [roll, torso, feet] =
             [sensors.roll(), sensors.pitch(), sensors.pitch() + bend].map(f32::to_degrees);
         match (roll, torso, feet) {
-            // A parked robot slumps to 26°. Rising straight from there tips it over its toes.
+            // A relaxed robot can slump to 26°. Rising straight from there tips it over its toes.
             (-20.0..20.0, -60.0..20.0, -20.0..12.0) => Self::Upright,
             (-30.0..30.0, -60.0..60.0, -20.0..) => Self::Kneeling,
             (-30.0..30.0, -60.0..60.0, _) => Self::Lying(Direction::Back),
