@@ -36,18 +36,18 @@ class Case(NamedTuple):
 
 
 NAMES = "--ros-args -r __node:=darwin -r __ns:=/"
-DEFAULTS = Case("", f"vision --transport ros {NAMES}")
+DEFAULTS = Case("", f"vision --platform sim --transport ros {NAMES}")
 RENAMED = Case(
     "role:=vision namespace:=team/one node_name:=eyes log_level:=info role_args:='--seed 3'",
-    "vision --transport ros --seed 3 --ros-args --log-level info"
+    "vision --platform sim --transport ros --seed 3 --ros-args --log-level info"
     " --ros-args -r __node:=eyes -r __ns:=/team/one",
 )
-OVER_ZENOH = Case("transport:=zenoh", f"vision --transport zenoh {NAMES}")
-UNCONNECTED = Case("transport:=none", f"vision --transport none {NAMES}")
+OVER_ZENOH = Case("transport:=zenoh", f"vision --platform sim --transport zenoh {NAMES}")
+UNCONNECTED = Case("transport:=none", f"vision --platform sim --transport none {NAMES}")
 WITH_PARAMETERS = Case(
     "params_file:=hall.yaml use_sim_time:=false"
     " params:='ball_detector.most_balls:=3 classifier.ball_hue:=[0,30,60,110]'",
-    f"vision --transport ros {NAMES} --params-file hall.yaml --params-file",
+    f"vision --platform sim --transport ros {NAMES} --params-file hall.yaml --params-file",
     """\
 /darwin:
   ros__parameters:
