@@ -29,9 +29,6 @@ impl Vision {
         if options.report.is_some() {
             return Err("--report is for roles that move: vision writes --detections".into());
         }
-        if options.report.is_some() {
-            return Err("the vision role has no robot to report on: use --detections".into());
-        }
         let plant = match (&self.folder, options.layers.platform) {
             (Some(folder), _) => plant.install(FolderCamera::open(folder, self.looping)?),
             (None, Platform::Sim) => plant.install(GeneratedCamera::new(options.seed)),
