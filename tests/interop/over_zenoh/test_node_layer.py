@@ -2,8 +2,6 @@
 
 import itertools
 
-import pytest
-import rmw_zenoh
 from cdr import pack, unpack
 from nodes import node
 from program import until
@@ -11,12 +9,6 @@ from rmw_zenoh import Client, Inbox, Publisher, key_of, parameter_names
 
 DOUBLE = 3
 INFO = 20
-
-
-@pytest.fixture
-def session():
-    with rmw_zenoh.router(), rmw_zenoh.peer() as session:
-        yield session
 
 
 def payloads(inbox):

@@ -16,12 +16,6 @@ from rmw_zenoh import STRING, TWIST, Client, Inbox, Publisher, parameter_names, 
 MB = 1_000_000
 
 
-@pytest.fixture
-def session():
-    with rmw_zenoh.router(), rmw_zenoh.peer() as session:
-        yield session
-
-
 def still_governs(session):
     safe = Inbox(session, f"0/cmd_vel_safe/{TWIST}")
     commands = Publisher(session, f"0/cmd_vel/{TWIST}")
