@@ -5,6 +5,7 @@
 
 pub mod camera;
 pub mod check;
+pub mod localisation;
 pub mod motion;
 pub mod platform;
 pub mod report;

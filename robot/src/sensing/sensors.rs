@@ -2,6 +2,8 @@
 
 use darwin_body::frame::{Camera, Odometry, Torso};
 use darwin_body::{Joints, Rotation, Side, Transform, Vector};
+use darwin_field::Pose;
+use darwin_field::frame::Ground;
 use nuclear_ros::{Interpolate, Message, Time};
 
 /// The state of the body in one bus cycle. A cycle that could not read the IMU has none.
@@ -78,6 +80,11 @@ impl Sensors {
     pub fn heading(&self) -> f32 {
         let left = self.orientation() * Vector::new(0.0, 1.0, 0.0);
         (-left.x).atan2(left.y)
+    }
+
+    /// The robot's place on the ground.
+    pub fn place(&self) -> Pose<Ground, Odometry> {
+        Pose::at(self.torso_to_odometry.position(), self.heading())
     }
 }
 
