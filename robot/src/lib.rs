@@ -5,6 +5,7 @@
 
 pub mod camera;
 pub mod check;
+pub mod game;
 pub mod localisation;
 pub mod motion;
 pub mod platform;
@@ -13,6 +14,7 @@ pub mod roles;
 pub mod ros;
 pub mod safety;
 pub mod sensing;
+pub mod team;
 pub mod vision;
 
 /// The group of the reactions that read frames and write results. They take turns, so a slow disk

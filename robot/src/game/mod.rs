@@ -1,0 +1,5 @@
+//! Obeying the referee.
+
+mod state;
+
+pub use self::state::{GameState, Instruction, Phase, Score, Side};

@@ -1,0 +1,5 @@
+//! Playing with team-mates.
+
+mod messages;
+
+pub use self::messages::Duty;
