@@ -1,6 +1,8 @@
 //! What the team tells behaviour.
 
-use nuclear_ros::Message;
+use darwin_body::Point;
+use darwin_field::frame::Field;
+use nuclear_ros::{Message, Time};
 
 /// This robot's part in the team, emitted when it changes. A robot that is alone attacks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Message)]
@@ -10,4 +12,14 @@ pub enum Duty {
     Attack,
     /// Leave it to a team-mate.
     Support,
+}
+
+/// Where a team-mate saw the ball. It is emitted only while one does, so look at its age.
+#[derive(Clone, Copy, Debug, PartialEq, Message)]
+#[message(stamp = self.seen_at)]
+pub struct TeamBall {
+    /// The point of the ground below the ball.
+    pub position: Point<Field>,
+    /// When it was seen, on this robot's clock.
+    pub seen_at: Time,
 }

@@ -2,4 +2,4 @@
 
 mod messages;
 
-pub use self::messages::Duty;
+pub use self::messages::{Duty, TeamBall};
