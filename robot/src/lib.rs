@@ -3,6 +3,7 @@
 //! A [`camera`] emits frames, [`vision`] finds the ball in them, and [`report`] says what was found.
 //! [`ros`] shows that to ROS 2, and [`roles`] puts these together for the `darwin` program.
 
+pub mod behaviour;
 pub mod camera;
 pub mod check;
 pub mod game;

@@ -5,6 +5,7 @@
 
 mod layers;
 mod platform;
+mod soccer;
 mod time_limit;
 mod vision;
 mod walking;
@@ -16,6 +17,7 @@ use nuclear_ros::bridge::Transport;
 use nuclear_ros::{BoxError, Builder, Clock, PowerPlant};
 
 pub use self::layers::{LayerOptions, Platform};
+pub use self::soccer::Soccer;
 use self::time_limit::TimeLimit;
 pub use self::vision::Vision;
 use crate::ros::NodeOptions;
@@ -23,6 +25,8 @@ use crate::ros::NodeOptions;
 /// What the robot does.
 #[derive(Clone, Debug, Default, clap::Subcommand)]
 pub enum Role {
+    /// Find the ball, walk up to it and score
+    Soccer(Soccer),
     /// Stand up and walk straight ahead at full speed (the default role)
     #[default]
     Walk,
@@ -73,6 +77,7 @@ impl Role {
     /// Its name on the command line, and in `role/NAME` configuration.
     pub fn name(&self) -> &'static str {
         match self {
+            Self::Soccer(_) => "soccer",
             Self::Walk => "walk",
             Self::Teleop => "teleop",
             Self::Vision(_) => "vision",
@@ -83,6 +88,7 @@ impl Role {
     pub fn plant(&self, options: &Options) -> Result<Builder, BoxError> {
         let plant = options.empty_plant(self.name());
         match self {
+            Self::Soccer(soccer) => soccer.install(plant, options),
             Self::Walk => walking::walk(plant, options),
             Self::Teleop => walking::teleop(plant, options),
             Self::Vision(vision) => vision.install(plant, options),

@@ -1,0 +1,30 @@
+//! The soccer role: one player, which sees, thinks and acts.
+
+use nuclear_ros::{BoxError, Builder};
+
+use super::Options;
+use crate::sensing::Sensing;
+use crate::{motion, ros};
+
+/// The options of the soccer role.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Soccer {
+    /// Keep goal, rather than attack
+    #[arg(long)]
+    pub goalkeeper: bool,
+}
+
+impl Soccer {
+    pub(super) fn install(&self, plant: Builder, options: &Options) -> Result<Builder, BoxError> {
+        let plant = options.install_platform(plant)?;
+        let node = ros::with_body(options.node.node());
+        Ok(self.install_player(plant).install(node))
+    }
+
+    /// Installs everything between the robot's senses and its servos. The plant still needs a
+    /// platform and a camera.
+    pub fn install_player(&self, plant: Builder) -> Builder {
+        let plant = plant.install(Sensing::default());
+        motion::install(plant)
+    }
+}
