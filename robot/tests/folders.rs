@@ -1,7 +1,6 @@
 //! Folders of frames for other tests to play.
 
-use darwin::camera::Scene;
-use darwin::vision::Circle;
+use darwin::vision::{Circle, Scene};
 use tempfile::TempDir;
 
 /// The ball that every frame shows.
@@ -14,7 +13,7 @@ pub(crate) fn folder_of(names: &[&str]) -> TempDir {
         .ball(BALL, Scene::ORANGE)
         .into_image();
     for name in names {
-        let rgb = frame.pixels().as_flattened();
+        let rgb = frame.bytes();
         image::save_buffer(
             folder.path().join(name),
             rgb,

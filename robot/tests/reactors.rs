@@ -4,9 +4,9 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use darwin::camera::{FRAME_PERIOD, RollingBall, Scene};
+use darwin::camera::{FRAME_PERIOD, RollingBall};
 use darwin::roles::{Options, Role, Vision};
-use darwin::vision::{BallDetector, Balls, Classifier, FieldFinder, Image};
+use darwin::vision::{BallDetector, Balls, Classifier, FieldFinder, Image, Scene};
 use nuclear_ros::{PowerPlant, Probe, SteppedPlant, Time};
 
 use crate::folders::folder_of;

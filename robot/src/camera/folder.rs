@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use nuclear_ros::{Emit, Message, PlantHandle, Priority, Reactions, Reactor, Time, Trigger};
 
-use super::{FRAME_PERIOD, FolderError, list_frames, read_frame};
+use super::FRAME_PERIOD;
 use crate::DISK;
-use crate::vision::{Balls, Image};
+use crate::vision::{Balls, FolderError, Image, list_frames, read_frame};
 
 /// Emits each frame of a folder as an [`Image`], in name order, and then stops the plant.
 ///

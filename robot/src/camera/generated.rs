@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use nuclear_ros::{Priority, Reactions, Reactor, Time};
 
-use super::{FRAME_PERIOD, Scene};
-use crate::vision::{Circle, Frame, Image};
+use super::FRAME_PERIOD;
+use crate::vision::{Circle, Image, Scene};
 
 const WIDTH: usize = 640;
 const HEIGHT: usize = 480;
@@ -82,15 +82,8 @@ impl GeneratedCamera {
     fn capture(&mut self, now: Time) -> Image {
         self.frames += 1;
         let ball = self.ball.at(now - self.started);
-        let mut image = self
-            .background
-            .clone()
-            .ball(ball, Scene::ORANGE)
-            .into_image();
-        image.frame = Frame {
-            name: format!("frame-{:06}", self.frames).into(),
-            taken: now,
-        };
-        image
+        let scene = self.background.clone().ball(ball, Scene::ORANGE);
+        let name = format!("frame-{:06}", self.frames);
+        scene.into_image().stamped(name, now)
     }
 }

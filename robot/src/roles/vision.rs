@@ -6,10 +6,10 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 use nuclear_ros::{BoxError, Builder};
 
 use super::{Options, Platform};
-use crate::camera::{FolderCamera, GeneratedCamera, Webcam, is_named_like_a_frame};
+use crate::camera::{FolderCamera, GeneratedCamera, Webcam};
 use crate::report::{Commentary, Detail, DetectionsFile};
 use crate::ros;
-use crate::vision::{BallDetector, Classifier, FieldFinder};
+use crate::vision::{BallDetector, Classifier, FieldFinder, is_named_like_a_frame};
 
 /// The options of the vision role.
 #[derive(Clone, Debug, Default, clap::Args)]

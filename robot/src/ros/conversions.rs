@@ -1,28 +1,13 @@
 //! The robot's messages as ROS's.
 
 use nuclear_ros::Time;
-use nuclear_ros::msg::{builtin_interfaces, sensor_msgs, std_msgs};
+use nuclear_ros::msg::{builtin_interfaces, std_msgs};
 
 use super::msg;
-use crate::vision::{Ball, Balls, Frame, Image};
+use crate::vision::{Ball, Balls, Frame};
 
 /// The name that ROS gives a camera's frame with x to the right, y down and z ahead.
 const CAMERA_FRAME: &str = "camera_optical_frame";
-
-impl From<&Image> for sensor_msgs::Image {
-    fn from(image: &Image) -> Self {
-        let count = |value: usize| u32::try_from(value).expect("an image is smaller than 4 GB");
-        Self {
-            header: camera_header(&image.frame),
-            height: count(image.height()),
-            width: count(image.width()),
-            encoding: "rgb8".to_owned(),
-            is_bigendian: 0,
-            step: count(3 * image.width()),
-            data: image.pixels().as_flattened().to_vec(),
-        }
-    }
-}
 
 impl From<&Balls> for msg::Balls {
     fn from(found: &Balls) -> Self {
@@ -45,7 +30,7 @@ impl From<&Ball> for msg::Ball {
 }
 
 /// An image and what was found in it have equal headers, which is how subscribers pair them.
-fn camera_header(frame: &Frame) -> std_msgs::Header {
+pub(super) fn camera_header(frame: &Frame) -> std_msgs::Header {
     header(frame.taken, CAMERA_FRAME)
 }
 

@@ -1,6 +1,7 @@
 //! The robot as ROS 2 sees it. No other module names a ROS type.
 
 mod body;
+mod camera;
 mod conversions;
 
 use std::time::Duration;
@@ -10,7 +11,7 @@ use nuclear_ros::msg::{geometry_msgs, nav_msgs, sensor_msgs, std_msgs};
 
 use crate::motion::planning::VelocityCommand;
 use crate::sensing::{Description, Sensors};
-use crate::vision::{Balls, Image};
+use crate::vision::Balls;
 
 nuclear_ros::interfaces::include_package!("nuclear_ros");
 
@@ -53,8 +54,11 @@ impl NodeOptions {
 
 /// Adds the topics of the camera and the ball detector.
 pub fn with_vision(node: Bridge) -> Bridge {
-    node.export::<Image, sensor_msgs::Image>(Topic::new("camera/image_raw").qos(IMAGE_QOS))
-        .export::<Balls, msg::Balls>("balls")
+    node.export_with(
+        Topic::new("camera/image_raw").qos(IMAGE_QOS),
+        camera::raw_image,
+    )
+    .export::<Balls, msg::Balls>("balls")
 }
 
 /// Adds the body's description, state and transforms. The plant needs [`Sensing`](crate::sensing::Sensing).

@@ -3,8 +3,7 @@
 use nuclear_ros::Time;
 
 use super::settings::Format;
-use crate::camera::files::{FrameError, decode_rgb};
-use crate::vision::{Frame, Image, Rgb};
+use crate::vision::{FrameError, Image, decode_rgb};
 
 /// What the camera agreed to send.
 #[derive(Clone, Copy, Debug)]
@@ -46,13 +45,8 @@ impl Decoder {
     /// A corrupt frame gives nothing. The 1st, 2nd, 4th and so on are logged.
     pub(super) fn decode(&mut self, raw: &RawFrame, taken: Time) -> Option<Image> {
         self.frames += 1;
-        match raw.upright_rgb() {
-            Ok(rgb) => {
-                let mut image = Image::from_rgb(raw.layout.width, raw.layout.height, rgb);
-                let name = format!("webcam-{:06}", self.frames).into();
-                image.frame = Frame { name, taken };
-                Some(image)
-            }
+        match raw.upright() {
+            Ok(image) => Some(image.stamped(format!("webcam-{:06}", self.frames), taken)),
             Err(cause) => {
                 self.corrupt += 1;
                 if self.corrupt.is_power_of_two() {
@@ -66,51 +60,47 @@ impl Decoder {
 }
 
 impl RawFrame<'_> {
-    fn upright_rgb(&self) -> Result<Vec<u8>, Corruption> {
-        if self.is_flagged {
-            return Err(Corruption::Flagged);
+    fn upright(&self) -> Result<Image, Corruption> {
+        match self.layout.format {
+            _ if self.is_flagged => Err(Corruption::Flagged),
+            Format::Yuyv => self.yuyv(),
+            Format::Mjpg => self.mjpg(),
         }
-        let mut rgb = match self.layout.format {
-            Format::Yuyv => self.yuyv()?,
-            Format::Mjpg => self.mjpg()?,
-        };
-        if self.layout.upside_down {
-            rgb.as_chunks_mut::<3>().0.reverse();
-        }
-        Ok(rgb)
     }
 
-    fn yuyv(&self) -> Result<Vec<u8>, Corruption> {
+    fn yuyv(&self) -> Result<Image, Corruption> {
         let Layout { width, height, .. } = self.layout;
         let stride = self.layout.stride.max(2 * width);
         let is_possible = width > 0 && width % 2 == 0 && height > 0;
         if !is_possible || self.bytes.len() < stride * (height - 1) + 2 * width {
             return Err(Corruption::WrongSize);
         }
+        let rows = self.bytes.chunks(stride).take(height);
+        let rows = rows.map(|row| row[..2 * width].as_chunks().0);
         let mut pairs = Vec::with_capacity(width / 2 * height);
-        for row in self.bytes.chunks(stride).take(height) {
-            let quads = row[..2 * width].as_chunks().0.iter();
-            pairs.extend(quads.map(|&[y0, u, y1, v]| [rgb(y0, u, v), rgb(y1, u, v)]));
+        if self.layout.upside_down {
+            let turn = |&[left, u, right, v]: &[u8; 4]| [right, u, left, v];
+            rows.rev()
+                .for_each(|row| pairs.extend(row.iter().rev().map(turn)));
+        } else {
+            rows.for_each(|row| pairs.extend_from_slice(row));
         }
-        Ok(pairs.into_flattened().into_flattened())
+        Ok(Image::from_yuyv(width, height, pairs.into_flattened()))
     }
 
     /// Cameras often leave out the Huffman tables. The decoder then takes the standard ones.
-    fn mjpg(&self) -> Result<Vec<u8>, Corruption> {
+    fn mjpg(&self) -> Result<Image, Corruption> {
+        let Layout { width, height, .. } = self.layout;
         let image = decode_rgb(self.bytes)?;
-        let size = (image.width() as usize, image.height() as usize);
-        match size == (self.layout.width, self.layout.height) {
-            true => Ok(image.into_raw()),
-            false => Err(Corruption::WrongSize),
+        if (image.width() as usize, image.height() as usize) != (width, height) {
+            return Err(Corruption::WrongSize);
         }
+        let mut rgb = image.into_raw();
+        if self.layout.upside_down {
+            rgb.as_chunks_mut::<3>().0.reverse();
+        }
+        Ok(Image::from_rgb(width, height, rgb))
     }
-}
-
-/// ITU-R BT.601 in its limited range, which is V4L2's default for YUYV, with 8 bits of fraction.
-fn rgb(y: u8, u: u8, v: u8) -> Rgb {
-    let luma = 298 * (i32::from(y) - 16) + 128;
-    let (u, v) = (i32::from(u) - 128, i32::from(v) - 128);
-    [409 * v, -100 * u - 208 * v, 516 * u].map(|chroma| ((luma + chroma) >> 8).clamp(0, 255) as u8)
 }
 
 #[cfg(test)]
@@ -118,6 +108,7 @@ mod tests {
     use image::codecs::jpeg::JpegEncoder;
 
     use super::*;
+    use crate::vision::Rgb;
 
     fn frame(format: Format, [width, height, stride]: [usize; 3], bytes: &[u8]) -> RawFrame<'_> {
         RawFrame {

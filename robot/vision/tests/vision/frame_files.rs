@@ -3,8 +3,8 @@
 use std::fs;
 use std::io::Cursor;
 
-use darwin::camera::{FrameError, list_frames, read_frame};
-use darwin::vision::Image;
+use darwin_vision::Image;
+use darwin_vision::{FrameError, list_frames, read_frame};
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageFormat, RgbImage};
 

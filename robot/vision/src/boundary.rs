@@ -3,7 +3,7 @@
 use glam::Vec2;
 use nuclear_ros::Message;
 
-use super::ClassifiedImage;
+use crate::ClassifiedImage;
 
 /// How many columns are scanned, whatever the frame's size.
 const COLUMNS: usize = 64;

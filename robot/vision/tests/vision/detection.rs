@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use darwin::camera::Scene;
-use darwin::vision::{
-    self, Ball, BallSettings, Circle, FieldView, Image, LookUpTable, Palette, Rgb,
+use darwin_vision::Scene;
+use darwin_vision::{
+    self as vision, Ball, BallSettings, Circle, FieldView, Image, LookUpTable, Palette, Rgb,
 };
 
 const HORIZON: usize = 80;
@@ -288,6 +288,7 @@ fn results_are_sound_for_any_size_and_clutter() {
             seen,
             outline,
             confidence,
+            ..
         } in balls_in(&image)
         {
             assert!(

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, RgbImage};
 
-use crate::vision::Image;
+use crate::Image;
 
 const MOST_MEGAPIXELS: u64 = 50;
 const MOST_MEGABYTES: u64 = 200;
@@ -81,7 +81,7 @@ pub fn list_frames(folder: &Path) -> Result<Vec<PathBuf>, FolderError> {
 }
 
 /// Whether the extension, in either case, is that of a JPEG or a PNG.
-pub(crate) fn is_named_like_a_frame(file: &Path) -> bool {
+pub fn is_named_like_a_frame(file: &Path) -> bool {
     matches!(
         ImageFormat::from_path(file),
         Ok(ImageFormat::Jpeg | ImageFormat::Png)
@@ -107,7 +107,8 @@ pub fn read_frame(file: &Path) -> Result<Image, FrameError> {
     Ok(image)
 }
 
-pub(super) fn decode_rgb(bytes: &[u8]) -> Result<RgbImage, FrameError> {
+/// Decodes a JPEG or a PNG that is in memory, turned upright as its Exif data says.
+pub fn decode_rgb(bytes: &[u8]) -> Result<RgbImage, FrameError> {
     let format = match image::guess_format(bytes) {
         Ok(ImageFormat::Jpeg) if !jpeg_is_complete(bytes) => return Err(FrameError::Truncated),
         Ok(format @ (ImageFormat::Jpeg | ImageFormat::Png)) => format,

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use nuclear_ros::config;
 use serde::{Deserialize, Serialize};
 
-use super::Rgb;
+use crate::Rgb;
 
 /// What a pixel looks like.
 ///
@@ -55,11 +55,13 @@ impl Default for Palette {
 }
 
 impl Palette {
-    pub(super) const DEFAULTS: &str = include_str!("../../config/classifier.yaml");
+    /// The text of the settings file that is compiled in.
+    pub const DEFAULTS: &str = include_str!("../../config/classifier.yaml");
     /// Below this chroma a hue is mostly sensor noise.
     const LEAST_CHROMA: f32 = 12.0;
 
-    pub(super) fn check(&self) -> Result<(), String> {
+    /// Says which values disagree, if any do.
+    pub fn check(&self) -> Result<(), String> {
         let (ball, field) = (self.ball_hue, &self.field_hue);
         if !(ball.is_sorted() && ball[0] < ball[3] && ball[3] - ball[0] <= 360.0) {
             return Err(format!(

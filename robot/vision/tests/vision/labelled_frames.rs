@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use darwin::camera::{list_frames, read_frame};
-use darwin::vision::{self, BallSettings, Circle, Image, LookUpTable, Palette};
+use darwin_vision::{self as vision, BallSettings, Circle, Image, LookUpTable, Palette};
+use darwin_vision::{list_frames, read_frame};
 use image::{Rgb, RgbImage, imageops};
 use serde::Deserialize;
 

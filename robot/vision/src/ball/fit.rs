@@ -2,7 +2,7 @@
 
 use glam::{Mat3, Vec2, Vec3};
 
-use crate::vision::Circle;
+use crate::Circle;
 
 /// The outline is thinned to about this many points.
 const POINTS: usize = 48;

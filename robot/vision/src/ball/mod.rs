@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use self::candidate::Candidate;
 use self::region::Region;
-use super::{Boundary, Circle, ClassifiedImage, FieldView, Frame};
+use crate::{Boundary, Circle, ClassifiedImage, FieldView, Frame, Sighting};
 
 /// The weakest ball colour that is looked at, as a share of the carpet's brightness.
 const WEAKEST_COLOUR: f32 = 0.1;
@@ -42,6 +42,8 @@ pub struct Ball {
     pub outline: Circle,
     /// How much it looks like a ball, from 0 to 1. This is a score, not a probability.
     pub confidence: f32,
+    /// Where its centre is, if the frame has a viewpoint.
+    pub sighting: Option<Sighting>,
 }
 
 /// What counts as a ball.
@@ -69,7 +71,8 @@ pub struct BallSettings {
 }
 
 impl BallSettings {
-    pub(super) const DEFAULTS: &str = include_str!("../../../config/ball_detector.yaml");
+    /// The text of the settings file that is compiled in.
+    pub const DEFAULTS: &str = include_str!("../../../config/ball_detector.yaml");
 }
 
 impl Default for BallSettings {
@@ -157,6 +160,7 @@ fn examine(
         },
         outline,
         confidence: candidate.confidence(),
+        sighting: None,
     })
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use crate::vision::ClassifiedImage;
+use crate::ClassifiedImage;
 
 /// Neighbouring pixels of one row.
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 
 use super::fit::tolerance;
 use super::region::Region;
-use crate::vision::{BallSettings, Boundary, Circle, ClassifiedImage, Colour};
+use crate::{BallSettings, Boundary, Circle, ClassifiedImage, Colour};
 
 /// The number of directions in which the rim and the surroundings are sampled.
 pub(super) const SPOKES: usize = 32;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
-use crate::vision::{Circle, Image, Rgb};
+use crate::{Circle, Image, Rgb};
 
 /// A picture being painted, from the back to the front.
 #[derive(Clone)]

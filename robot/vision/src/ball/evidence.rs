@@ -8,7 +8,7 @@ use glam::Vec2;
 
 use super::candidate::{Candidate, SPOKES, spokes};
 use super::fit::tolerance;
-use crate::vision::{Circle, Colour};
+use crate::{Circle, Colour};
 
 /// The least score of a test that a real ball can fail.
 const DOUBTFUL: f32 = 0.15;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use nuclear_ros::Message;
 
-use super::{Colour, Image, LookUpTable};
+use crate::{Colour, Image, LookUpTable};
 
 /// A frame and the colour of each of its pixels. Clones share both.
 #[derive(Clone, Message)]

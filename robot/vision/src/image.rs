@@ -1,0 +1,167 @@
+//! A camera frame.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use glam::Vec2;
+use nuclear_ros::{Message, Source, Time};
+
+use crate::Viewpoint;
+
+/// A colour as red, green and blue.
+pub type Rgb = [u8; 3];
+
+/// A camera frame, with its origin at the top left. Clones share the pixels.
+#[derive(Clone, Message)]
+#[message(stamp = self.frame.taken)]
+pub struct Image {
+    /// Which frame this is.
+    pub frame: Frame,
+    width: usize,
+    height: usize,
+    encoding: Encoding,
+    bytes: Arc<Vec<u8>>,
+}
+
+/// What is known about a frame. Every result carries that of the frame it was found in.
+///
+/// A camera sets `name` and `taken`. The classifier fills in the rest.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Frame {
+    /// The name of the frame's file, or one that its camera made up.
+    pub name: Arc<str>,
+    /// When the frame was taken, on the plant's clock.
+    pub taken: Time,
+    /// Which camera took it, on a robot that has several.
+    pub camera: Source,
+    /// Where the robot and its camera were at that moment. A camera with no body has none.
+    pub viewpoint: Option<Viewpoint>,
+}
+
+/// How an image's bytes stand for its pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    /// Three bytes for each pixel.
+    Rgb,
+    /// Y, U, Y and V for each two pixels, in the limited range of ITU-R BT.601, as webcams send it.
+    Yuyv,
+}
+
+impl Encoding {
+    /// The length of a row of `width` pixels, in bytes.
+    pub const fn row_length(self, width: usize) -> usize {
+        match self {
+            Self::Rgb => 3 * width,
+            Self::Yuyv => 2 * width,
+        }
+    }
+}
+
+impl Image {
+    /// Wraps rows of pixels, three bytes each.
+    ///
+    /// # Panics
+    ///
+    /// If the image is empty, or `rgb` is not `3 * width * height` bytes long.
+    pub fn from_rgb(width: usize, height: usize, rgb: Vec<u8>) -> Self {
+        Self::new(width, height, Encoding::Rgb, rgb)
+    }
+
+    /// Wraps rows of [YUYV](Encoding::Yuyv). Only the pixels that are looked at are ever converted.
+    ///
+    /// # Panics
+    ///
+    /// If the image is empty, its width is odd, or `yuyv` is not `2 * width * height` bytes long.
+    pub fn from_yuyv(width: usize, height: usize, yuyv: Vec<u8>) -> Self {
+        assert!(width.is_multiple_of(2), "YUYV pixels come in pairs");
+        Self::new(width, height, Encoding::Yuyv, yuyv)
+    }
+
+    fn new(width: usize, height: usize, encoding: Encoding, bytes: Vec<u8>) -> Self {
+        assert!(width > 0 && height > 0, "an image needs at least one pixel");
+        assert_eq!(
+            bytes.len(),
+            encoding.row_length(width) * height,
+            "wrong number of bytes for {width} x {height} pixels"
+        );
+        Self {
+            frame: Frame::default(),
+            width,
+            height,
+            encoding,
+            bytes: Arc::new(bytes),
+        }
+    }
+
+    /// The same pixels, with the name and the time that a camera gives them.
+    pub fn stamped(mut self, name: impl Into<Arc<str>>, taken: Time) -> Self {
+        (self.frame.name, self.frame.taken) = (name.into(), taken);
+        self
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.height
+    }
+
+    /// The width and the height, for geometry.
+    pub fn size(&self) -> Vec2 {
+        Vec2::new(self.width as f32, self.height as f32)
+    }
+
+    /// How to read [`bytes`](Self::bytes).
+    pub fn encoding(&self) -> Encoding {
+        self.encoding
+    }
+
+    /// The pixels as the camera gave them, row by row with no padding.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The pixels, row by row. This converts the whole of a YUYV image.
+    pub fn pixels(&self) -> Cow<'_, [Rgb]> {
+        match self.encoding {
+            Encoding::Rgb => self.bytes.as_chunks().0.into(),
+            Encoding::Yuyv => (self.bytes.as_chunks().0.iter())
+                .flat_map(|&[left, u, right, v]| [rgb(left, u, v), rgb(right, u, v)])
+                .collect(),
+        }
+    }
+
+    /// The pixel in column `x` of row `y`.
+    #[inline]
+    pub fn pixel(&self, x: usize, y: usize) -> Rgb {
+        let index = y * self.width + x;
+        match self.encoding {
+            Encoding::Rgb => self.bytes.as_chunks().0[index],
+            Encoding::Yuyv => {
+                let pair: &[u8; 4] = &self.bytes.as_chunks().0[index / 2];
+                rgb(pair[index % 2 * 2], pair[1], pair[3])
+            }
+        }
+    }
+}
+
+/// ITU-R BT.601 in its limited range, which is V4L2's default for YUYV, with 8 bits of fraction.
+#[inline]
+fn rgb(y: u8, u: u8, v: u8) -> Rgb {
+    let luma = 298 * (i32::from(y) - 16) + 128;
+    let (u, v) = (i32::from(u) - 128, i32::from(v) - 128);
+    [409 * v, -100 * u - 208 * v, 516 * u].map(|chroma| ((luma + chroma) >> 8).clamp(0, 255) as u8)
+}
+
+impl std::fmt::Debug for Image {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(
+            f,
+            "Image({} x {}, {:?}, {:?})",
+            self.width, self.height, self.encoding, self.frame
+        )
+    }
+}
