@@ -1,4 +1,5 @@
-# The simulated robot and its field, in SI units and radians. docs/simulator.md says which figures are guesses.
+# The simulated robot, in SI units and radians. The field is in field.yaml, and the camera in simulated_camera.yaml.
+# docs/simulator.md says which figures are guesses.
 # An edit takes effect in the next run.
 
 # The origin is the centre spot, with x towards the opponents' goal. This is on the touch line, so that a walk
@@ -10,17 +11,19 @@ start:
   y: -2
   heading: 0
 
-field:
-  length: 6
-  width: 4
-  goal_width: 1.5
-  goal_height: 0.8
-  goal_depth: 0.5
-  post_diameter: 0.1
+# In a game the seed chooses a legal start for the robot, and a place for the ball. To choose them yourself, write
+# `robot: {x: -0.8, y: 0, heading: 0}` or `ball: [1, 0.5]`. The posture is the one above.
+game:
+  robot: null
+  ball: null
+
+# Robots that stand still and cannot be moved, as in `[{x: 1, y: 0, heading: 3.14}]`.
+obstacles: []
+
+floor:
   friction: 0.9
 
 ball:
-  diameter: 0.1
   mass: 0.055
   # Its restitution. A contact has the mean of the two parts', and a robot's and the floor's are 0.
   bounce: 0.5

@@ -28,6 +28,8 @@ pub(crate) struct Plan {
     seed: u64,
     overrides: Overrides,
     has_safety: bool,
+    has_camera: bool,
+    is_game: bool,
 }
 
 struct Overrides(Vec<(String, Value)>);
@@ -73,12 +75,32 @@ impl Plan {
         self
     }
 
+    /// Adds the camera, whose light is `simulated_camera.light.level`.
+    pub(crate) fn with_camera(mut self) -> Self {
+        self.has_camera = true;
+        self
+    }
+
+    /// Adds the camera and the referee. The seed places the robot and the ball, unless
+    /// `simulator.game.robot` or `simulator.game.ball` is set.
+    pub(crate) fn in_game(mut self) -> Self {
+        self.is_game = true;
+        self.with_camera()
+    }
+
     /// Switches the robot on. The servos answer about 0.35 s later, and hold their pose until then.
     pub(crate) fn start(self) -> Rig {
         let names: Vec<_> = self.overrides.0.iter().map(|it| it.0.clone()).collect();
-        let simulator = Simulator::new(self.seed);
+        let simulator = match self.is_game {
+            true => Simulator::for_game(self.seed),
+            false => Simulator::new(self.seed),
+        };
         let (simulation, line) = (simulator.simulation(), simulator.line());
-        let plant = self.plant.install(self.overrides).install(simulator);
+        let mut plant = self.plant.install(self.overrides);
+        if self.has_camera {
+            plant = plant.install(simulator.camera());
+        }
+        let plant = plant.install(simulator);
         // The bus listens for these, and a test need not send them.
         plant.emitter::<ServoGoals>();
         plant.emitter::<Park>();
@@ -109,6 +131,8 @@ impl Rig {
             seed: 0,
             overrides: Overrides(Vec::new()),
             has_safety: false,
+            has_camera: false,
+            is_game: false,
         };
         let posture = serde_json::to_string(&posture).unwrap();
         plan.set("simulator.start.posture", &posture)

@@ -2,16 +2,21 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use clap::{FromArgMatches, Subcommand};
+use darwin::localisation::RobotPose;
 use darwin::platform::{Goal, Readings, ServoGoals, SimulatorTruth};
 use darwin::report::{ReportOutcome, RunReport};
 use darwin::roles::{Options, Role};
+use darwin::vision::Image;
 use darwin_body::Joint::HeadPan;
-use darwin_simulator::{Placement, Posture, RobotId};
+use darwin_field::{Dimensions, Pose};
+use darwin_simulator::{CameraSettings, Placement, Posture, RobotId};
 use nalgebra::{Vector2, Vector3};
+use nuclear_ros::config::Settings;
 use nuclear_ros::graph::{Node, Relation};
-use nuclear_ros::{PowerPlant, Probe, Reactions, Reactor, Trigger};
+use nuclear_ros::{Configuration, PowerPlant, Probe, Reactions, Reactor, Trigger};
 use serde_json::Value;
 
 use crate::folders::folder_of;
@@ -52,6 +57,75 @@ fn the_shipped_settings_are_the_simulators_defaults() {
     let mut defaults = darwin_simulator::Settings::default();
     defaults.variation.friction = 0.0;
     assert_eq!(rig.world(|world| world.settings().clone()), defaults);
+
+    let camera = include_str!("../config/simulated_camera.yaml").parse();
+    let camera: Configuration<CameraSettings> = camera.unwrap();
+    assert_eq!(*camera, CameraSettings::default());
+}
+
+#[test]
+fn a_game_begins_at_a_legal_start_of_the_configured_field() {
+    let plan = standing().in_game().set("field.length", "9");
+    let rig = plan.set("simulator.game.ball", "[4, 1]").start();
+    let (truth, field) = (rig.truth(), rig.world(|world| *world.field()));
+    assert_eq!(
+        (field.length, field.width),
+        (9.0, Dimensions::default().width)
+    );
+    let starts = field.starts().map(|start| start.position().xy().coords);
+    assert!((starts.iter()).any(|start| (start - truth.torso.position()).norm() < 0.01));
+    assert_eq!(truth.ball.position(), Vector2::new(4.0, 1.0));
+}
+
+#[test]
+fn frames_come_late_with_the_time_they_were_taken_and_follow_the_light() {
+    let images = Probe::<Image>::new();
+    let plan = standing().with_camera().install(images.clone());
+    let mut rig = plan.set("simulated_camera.latency", "0.1").start();
+    let start = rig.handle().clock().now();
+    rig.advance(1.01);
+    let frames = images.take();
+    assert_eq!(frames.len(), 27);
+    for (count, image) in (1..).zip(&frames) {
+        // The world moves in whole steps.
+        let taken = (image.frame.taken - start).as_millis();
+        assert!(
+            taken.is_multiple_of(4) && taken.abs_diff(count * 100 / 3) <= 4,
+            "{taken}"
+        );
+    }
+
+    let dim = [("simulated_camera.light.level", "0.25".parse().unwrap())];
+    Settings::of(rig.handle()).set("the test", dim).unwrap();
+    rig.advance(0.04);
+    let [before, after] = [&frames[26], &images.take()[0]].map(|image| {
+        let greens = image.pixels().into_owned().into_iter();
+        greens.map(|[_, green, _]| u32::from(green)).sum::<u32>() as f32
+    });
+    assert!((before / after - 2.0).abs() < 0.1, "{before} {after}");
+}
+
+#[test]
+fn the_report_has_the_median_errors_of_the_robots_pose() {
+    let plan = standing();
+    let poses = plan.builder().emitter::<RobotPose>();
+    let report = reported(plan, |rig| {
+        for (error, seconds) in [(0.1, 0.4), (3.0, 0.4), (0.3, 0.2)] {
+            let torso = rig.truth().torso;
+            let (at, heading) = (torso.position(), torso.heading());
+            poses.send(RobotPose {
+                ground_to_field: Pose::new(at.x, at.y + error, heading - error),
+                ..RobotPose::default()
+            });
+            rig.advance(seconds);
+        }
+    });
+    let figure = |key: &str| report[key].as_f64().unwrap();
+    assert!(
+        (figure("localisation_error_m") - 0.3).abs() < 0.01,
+        "{report}"
+    );
+    assert!((figure("heading_error_deg") - 17.2).abs() < 0.5, "{report}");
 }
 
 #[test]
@@ -117,7 +191,7 @@ fn what_happens_while_the_plant_stops_is_no_part_of_the_run() {
     struct Slow;
     impl Reactor for Slow {
         fn install(&mut self, reactions: &mut Reactions<Self>) {
-            reactions.delay_shutdown(std::time::Duration::from_secs(1));
+            reactions.delay_shutdown(Duration::from_secs(1));
         }
     }
     let report = reported(standing().install(Slow), |rig| {

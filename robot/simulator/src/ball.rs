@@ -1,18 +1,17 @@
 //! The ball, and the goals that it scores.
 
+use darwin_field::Dimensions;
 use nalgebra::Vector2;
 use rapier3d_f64::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::precision::{narrow, narrow_pose, widen};
-use crate::{FieldSettings, Motion};
+use crate::{Motion, Settings};
 
-/// A thin shell.
+/// A thin shell. Its size is one of the field's dimensions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct BallSettings {
-    /// In metres.
-    pub diameter: f32,
     /// In kilograms.
     pub mass: f32,
     /// Its coefficient of restitution. That of a contact is the mean of the two parts', and a robot's
@@ -25,7 +24,6 @@ pub struct BallSettings {
 impl Default for BallSettings {
     fn default() -> Self {
         Self {
-            diameter: 0.1,
             mass: 0.055,
             bounce: 0.5,
             rolling_drag: 1.5,
@@ -52,8 +50,9 @@ pub(crate) struct Ball {
 
 impl Ball {
     /// A ball on the centre spot.
-    pub(crate) fn new(physics: &mut PhysicsWorld, settings: &BallSettings, friction: f32) -> Self {
-        let (mass, radius) = (f64::from(settings.mass), f64::from(settings.diameter) / 2.0);
+    pub(crate) fn new(physics: &mut PhysicsWorld, diameter: f32, settings: &Settings) -> Self {
+        let (friction, settings) = (settings.floor.friction, &settings.ball);
+        let (mass, radius) = (f64::from(settings.mass), f64::from(diameter) / 2.0);
         let inertia = Vector::splat(2.0 / 3.0 * mass * radius * radius);
         let (body, _) = physics.insert(
             RigidBodyBuilder::dynamic()
@@ -67,7 +66,7 @@ impl Ball {
         );
         Self {
             body,
-            radius: settings.diameter / 2.0,
+            radius: diameter / 2.0,
             is_dead: false,
             score: Score::default(),
         }
@@ -91,7 +90,7 @@ impl Ball {
     }
 
     /// The mouth is the only way into a goal, so a ball that is inside one has scored.
-    pub(crate) fn keep_score(&mut self, physics: &PhysicsWorld, field: &FieldSettings) {
+    pub(crate) fn keep_score(&mut self, physics: &PhysicsWorld, field: &Dimensions) {
         let at = narrow(physics.bodies[self.body].translation());
         let past_line = at.x.abs() - field.length / 2.0;
         let is_in_goal = (self.radius..field.goal_depth).contains(&past_line)

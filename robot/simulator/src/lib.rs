@@ -16,16 +16,20 @@
 //! ```
 //!
 //! A [`Simulation`] makes a world follow a clock, and gives each robot a port for the real driver.
+//! A [`Renderer`] draws the [`Scene`] that a robot's camera has before it.
 //!
 //! Units are SI. The field's origin is the centre spot, with x towards the opponents' goal and z up.
 
 #![forbid(unsafe_code)]
 
 mod ball;
+mod camera;
 mod chance;
 mod field;
+mod obstacle;
 mod placement;
 mod precision;
+mod referee;
 mod robot;
 mod settings;
 mod simulation;
@@ -34,13 +38,14 @@ mod wiring;
 mod world;
 
 pub use ball::{BallSettings, Score};
-pub use field::FieldSettings;
-pub use placement::{Placement, Posture, Start};
+pub use camera::{CameraSettings, Colours, LightSettings, Optics, Renderer, Scene};
+pub use field::FloorSettings;
+pub use placement::{Placement, Posture, Spot, Start};
 pub use robot::{
     BatterySettings, Command, FootReading, ImuReading, ImuSettings, PushSettings, Readings,
     ServoReading, ServoSettings,
 };
-pub use settings::{Settings, Variation};
+pub use settings::{GameSettings, Settings, Variation};
 pub use simulation::{Pace, SimulatedPort, Simulation};
 pub use truth::{Impacts, Motion, Truth};
 pub use world::{RobotId, STEP, World};

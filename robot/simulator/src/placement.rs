@@ -3,6 +3,8 @@
 use std::f32::consts::FRAC_PI_2;
 
 use darwin_body::{Body, Joint, Joints, STANCE, Side};
+use darwin_field::Pose;
+use darwin_field::frame::{Field, Ground};
 use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +27,28 @@ pub enum Posture {
     OnLeft,
     /// Its right side.
     OnRight,
+}
+
+/// A place on the field, and a heading.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Spot {
+    /// From the centre spot towards the opponents' goal.
+    pub x: f32,
+    /// From the centre spot to the left.
+    pub y: f32,
+    /// To the left of +x.
+    #[serde(default)]
+    pub heading: f32,
+}
+
+impl From<Pose<Ground, Field>> for Spot {
+    fn from(pose: Pose<Ground, Field>) -> Self {
+        Self {
+            x: pose.position().x,
+            y: pose.position().y,
+            heading: pose.heading(),
+        }
+    }
 }
 
 /// A [`Placement`] as a file of settings gives it.
@@ -92,6 +116,11 @@ impl Placement {
     pub fn facing(mut self, heading: f32) -> Self {
         self.heading = heading;
         self
+    }
+
+    /// Both [`at`](Self::at) and [`facing`](Self::facing).
+    pub fn on(self, spot: Spot) -> Self {
+        self.at(spot.x, spot.y).facing(spot.heading)
     }
 
     /// With other angles than the posture's own.

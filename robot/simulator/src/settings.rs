@@ -3,17 +3,24 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BallSettings, BatterySettings, FieldSettings, ImuSettings, PushSettings, ServoSettings, Start,
+    BallSettings, BatterySettings, FloorSettings, ImuSettings, PushSettings, ServoSettings, Spot,
+    Start,
 };
+
+const MOST_OBSTACLES: usize = 32;
 
 /// A world's settings. Change the defaults field by field, and [`check`](Self::check) what a user gave.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Where a robot that has the field to itself begins.
+    /// Where a robot begins when there is no game, and its posture in any case.
     pub start: Start,
-    /// The floor and the goals.
-    pub field: FieldSettings,
+    /// How a game begins.
+    pub game: GameSettings,
+    /// Robots that stand still.
+    pub obstacles: Vec<Spot>,
+    /// The floor.
+    pub floor: FloorSettings,
     /// The ball.
     pub ball: BallSettings,
     /// The MX-28s.
@@ -28,6 +35,16 @@ pub struct Settings {
     pub pushes: PushSettings,
     /// How much else the seed changes.
     pub variation: Variation,
+}
+
+/// What the seed chooses for a game, unless it is set here.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GameSettings {
+    /// Where a robot that plays alone begins.
+    pub robot: Option<Spot>,
+    /// Where the ball lies, along x and y.
+    pub ball: Option<[f32; 2]>,
 }
 
 /// The most by which a seed changes each of these, either way.
@@ -67,14 +84,16 @@ impl Default for Variation {
 
 /// Refuses the first of the named values that is not in its range.
 macro_rules! ranges {
-    ($settings:ident: $($section:ident.$key:ident in $range:expr;)+) => {$(
-        let (value, range) = ($settings.$section.$key, $range);
+    ($settings:ident: $($first:ident$(.$key:ident)* in $range:expr;)+) => {$(
+        let (value, range) = ($settings.$first$(.$key)*, $range);
         if !range.contains(&value) {
-            let (key, low, high) = (concat!(stringify!($section), ".", stringify!($key)), range.start(), range.end());
+            let key = concat!(stringify!($first) $(, ".", stringify!($key))*);
+            let (low, high) = (range.start(), range.end());
             return Err(format!("{key} must be from {low} to {high}, found {value}"));
         }
     )+};
 }
+pub(crate) use ranges;
 
 impl Settings {
     /// Names the first value that is outside the range which can be simulated.
@@ -83,14 +102,7 @@ impl Settings {
             start.x in -1000.0..=1000.0;
             start.y in -1000.0..=1000.0;
             start.heading in -7.0..=7.0;
-            field.length in 1.0..=200.0;
-            field.width in 1.0..=200.0;
-            field.goal_width in 0.1..=self.field.width;
-            field.goal_height in 0.1..=5.0;
-            field.goal_depth in 0.1..=5.0;
-            field.post_diameter in 0.01..=0.5;
-            field.friction in 0.0..=5.0;
-            ball.diameter in 0.02..=self.field.goal_depth;
+            floor.friction in 0.0..=5.0;
             ball.mass in 0.005..=5.0;
             ball.bounce in 0.0..=1.0;
             ball.rolling_drag in 0.0..=100.0;
@@ -113,11 +125,36 @@ impl Settings {
             battery.idle_current in 0.0..=10.0;
             pushes.impulse in 0.0..=20.0;
             pushes.interval in 0.2..=1e6;
-            variation.friction in 0.0..=self.field.friction;
+            variation.friction in 0.0..=self.floor.friction;
             variation.position in 0.0..=100.0;
             variation.heading in 0.0..=3.2;
             variation.angles in 0.0..=0.5;
         }
-        Ok(())
+        let ball = self.game.ball.map(|[x, y]| Spot { x, y, heading: 0.0 });
+        for (key, spots) in [
+            ("game.robot", self.game.robot.as_slice()),
+            ("game.ball", ball.as_slice()),
+            ("obstacles", &self.obstacles),
+        ] {
+            spots
+                .iter()
+                .try_for_each(check_spot)
+                .map_err(|cause| format!("{key}: {cause}"))?;
+        }
+        match self.obstacles.len() {
+            ..=MOST_OBSTACLES => Ok(()),
+            count => Err(format!(
+                "obstacles must be at most {MOST_OBSTACLES}, found {count}"
+            )),
+        }
     }
+}
+
+fn check_spot(spot: &Spot) -> Result<(), String> {
+    ranges! { spot:
+        x in -1000.0..=1000.0;
+        y in -1000.0..=1000.0;
+        heading in -7.0..=7.0;
+    }
+    Ok(())
 }

@@ -3,13 +3,17 @@
 use std::time::Duration;
 
 use darwin_body::{Body, Joint, Joints};
+use darwin_field::Dimensions;
 use nalgebra::{Vector2, Vector3};
 use rapier3d_f64::prelude::{IntegrationParameters, PhysicsWorld, Vector};
 
 use crate::ball::Ball;
-use crate::chance::Chance;
+use crate::camera::affine;
+use crate::chance::{Chance, Purpose};
+use crate::obstacle::Obstacle;
+use crate::referee::{self, Referee};
 use crate::robot::Robot;
-use crate::{Command, GRAVITY, Placement, Readings, Settings, Truth};
+use crate::{Command, GRAVITY, Placement, Readings, Scene, Settings, Spot, Truth, field};
 
 /// The world moves in steps of this length: two for each cycle of the bus.
 pub const STEP: Duration = Duration::from_millis(4);
@@ -25,22 +29,31 @@ impl RobotId {
 
 /// A field, a ball and robots. The same settings, seed and calls give the same run.
 pub struct World {
+    field: Dimensions,
     settings: Settings,
+    seed: u64,
     chance: Chance,
     physics: PhysicsWorld,
     ball: Ball,
     robots: Vec<Robot>,
+    obstacles: Vec<Obstacle>,
+    referee: Option<Referee>,
     time: Duration,
     /// What [`Self::advance`] was asked for beyond the last whole step.
     owed: Duration,
 }
 
 impl World {
-    /// A field with the ball on the centre spot, and no robot yet.
+    /// The 6 × 4 m field with the ball on the centre spot, and no robot yet.
     pub fn new(settings: &Settings, seed: u64) -> Self {
+        Self::on(&Dimensions::default(), settings, seed)
+    }
+
+    /// The same on any field.
+    pub fn on(field: &Dimensions, settings: &Settings, seed: u64) -> Self {
         let mut chance = Chance::new(seed);
         let mut settings = settings.clone();
-        settings.field.friction += chance.within(settings.variation.friction);
+        settings.floor.friction += chance.within(settings.variation.friction);
         let mut physics = PhysicsWorld {
             gravity: Vector::NEG_Z * f64::from(GRAVITY),
             integration_parameters: IntegrationParameters {
@@ -56,10 +69,17 @@ impl World {
             },
             ..PhysicsWorld::default()
         };
-        settings.field.build(&mut physics);
+        let friction = settings.floor.friction;
+        field::build(&mut physics, field, friction);
         Self {
-            ball: Ball::new(&mut physics, &settings.ball, settings.field.friction),
+            ball: Ball::new(&mut physics, field.ball_diameter, &settings),
+            obstacles: (settings.obstacles.iter())
+                .map(|&spot| Obstacle::new(&mut physics, spot, friction))
+                .collect(),
+            referee: None,
+            field: *field,
             settings,
+            seed,
             chance,
             physics,
             robots: Vec::new(),
@@ -96,6 +116,21 @@ impl World {
     /// Puts the ball on the floor, rolling.
     pub fn roll_ball(&mut self, from: Vector2<f32>, velocity: Vector2<f32>) {
         self.ball.place(&mut self.physics, from, velocity);
+    }
+
+    /// What the seed chooses for a game: one of the field's legal starts, and a place for the ball.
+    pub fn draw_lots(&self) -> (Spot, Vector2<f32>) {
+        let mut chance = Chance::for_purpose(self.seed, Purpose::LineUp);
+        let starts = self.field.starts();
+        let start = starts[chance.below(starts.len())];
+        (start.into(), referee::anywhere(&self.field, &mut chance))
+    }
+
+    /// Puts the ball down as near to `ball` as the robots allow. From now on a referee puts it back
+    /// after a goal, and when it leaves the field.
+    pub fn begin_game(&mut self, ball: Vector2<f32>) {
+        self.referee = Some(Referee::default());
+        self.drop_ball(ball);
     }
 
     /// Shoves the torso's centre of mass over the next 0.1 s, in place of any shove under way.
@@ -137,6 +172,11 @@ impl World {
         self.time
     }
 
+    /// Its field.
+    pub fn field(&self) -> &Dimensions {
+        &self.field
+    }
+
     /// Its settings, with the friction that the seed chose.
     pub fn settings(&self) -> &Settings {
         &self.settings
@@ -153,6 +193,35 @@ impl World {
         self.robots[robot.0].truth(&self.physics, self.time, ball, self.ball.score)
     }
 
+    /// What a robot's camera has before it.
+    pub fn scene(&self, robot: RobotId) -> Scene {
+        let robots = self.robots.iter().map(|it| it.figure(&self.physics));
+        let obstacles = self.obstacles.iter().map(|it| it.figure.clone());
+        Scene {
+            time: self.time,
+            camera: affine(&self.robots[robot.0].camera(&self.physics)),
+            ball: affine(&self.ball.motion(&self.physics).pose),
+            ball_radius: self.field.ball_diameter / 2.0,
+            figures: robots.chain(obstacles).collect(),
+            viewer: robot.0,
+        }
+    }
+
+    /// How far it is behind what it was asked to [`advance`](Self::advance) to: less than a [`STEP`].
+    pub fn lag(&self) -> Duration {
+        self.owed
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    fn drop_ball(&mut self, near: Vector2<f32>) {
+        let robots = self.robots.iter().map(|it| it.position(&self.physics));
+        let robots: Vec<_> = (robots.chain(self.obstacles.iter().map(|it| it.position))).collect();
+        self.place_ball(referee::clear_of(&robots, near));
+    }
+
     fn step(&mut self) {
         for robot in &mut self.robots {
             robot.act(&mut self.physics, &self.settings);
@@ -162,6 +231,12 @@ impl World {
         for robot in &mut self.robots {
             robot.feel(&self.physics, &self.settings);
         }
-        self.ball.keep_score(&self.physics, &self.settings.field);
+        self.ball.keep_score(&self.physics, &self.field);
+        if let Some(referee) = &mut self.referee {
+            let ball = self.ball.motion(&self.physics).position();
+            if let Some(place) = referee.watch(ball, self.ball.score, &self.field) {
+                self.drop_ball(place);
+            }
+        }
     }
 }

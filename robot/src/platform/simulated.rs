@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
-use darwin_simulator::{Pace, Posture, RobotId, Settings, Simulation, Truth, World};
+use darwin_field::Dimensions;
+use darwin_simulator::{Pace, Placement, Posture, RobotId, Settings, Simulation, Truth, World};
 use nuclear_ros::{
     Configuration, Configured, Message, PlantHandle, Reactions, Reactor, Stopping, Time, Trigger,
 };
 
 use super::Line;
+use crate::camera::SimulatedCamera;
 
 const ROBOT: RobotId = RobotId::FIRST;
 const TRUTH_PERIOD: Duration = Duration::from_millis(40);
@@ -26,13 +28,15 @@ pub struct SimulatorTruth {
     pub skipped: Duration,
 }
 
-/// Sets up the world that simulator.yaml describes, and emits [`SimulatorTruth`].
+/// Sets up the world that simulator.yaml and field.yaml describe, and emits [`SimulatorTruth`].
 pub struct Simulator {
     seed: u64,
+    is_game: bool,
+    settings: Option<Configuration<Settings>>,
+    field: Option<Configuration<Dimensions>>,
     simulation: Simulation,
     /// From then on it runs, until the plant begins to stop.
     started: Option<Time>,
-    is_configured: bool,
 }
 
 impl Reactor for Simulator {
@@ -42,6 +46,11 @@ impl Reactor for Simulator {
             .configuration("simulator.yaml")
             .defaults(include_str!("../../config/simulator.yaml"))
             .checked_by(Settings::check);
+        reactions
+            .on(Self::configure_field)
+            .configuration(Dimensions::FILE)
+            .defaults(Dimensions::DEFAULTS)
+            .checked_by(Dimensions::check);
         reactions.on(Self::start).startup();
         reactions.on(Self::observe).every(TRUTH_PERIOD);
         reactions.on(Self::finish);
@@ -53,10 +62,25 @@ impl Simulator {
     pub fn new(seed: u64) -> Self {
         Self {
             seed,
+            is_game: false,
+            settings: None,
+            field: None,
             simulation: Simulation::new(World::new(&Settings::default(), seed)),
             started: None,
-            is_configured: false,
         }
+    }
+
+    /// The seed also gives the robot a legal start and places the ball, which a referee puts back.
+    pub fn for_game(seed: u64) -> Self {
+        Self {
+            is_game: true,
+            ..Self::new(seed)
+        }
+    }
+
+    /// The robot's camera, to be installed beside this.
+    pub fn camera(&self) -> SimulatedCamera {
+        SimulatedCamera::new(self.simulation(), ROBOT)
     }
 
     /// The robot's bus.
@@ -70,17 +94,39 @@ impl Simulator {
     }
 
     fn configure(&mut self, settings: Configuration<Settings>) {
-        if std::mem::replace(&mut self.is_configured, true) {
+        let is_edit = self.settings.replace(settings).is_some();
+        self.set_up(is_edit);
+    }
+
+    fn configure_field(&mut self, field: Configuration<Dimensions>) {
+        let is_edit = self.field.replace(field).is_some();
+        self.set_up(is_edit);
+    }
+
+    fn set_up(&self, is_edit: bool) {
+        if is_edit {
             tracing::info!("the simulator's new settings take effect in the next run");
-            return;
+        } else if let (Some(settings), Some(field)) = (&self.settings, &self.field) {
+            self.simulation.restart(self.world(settings, field));
         }
-        let mut world = World::new(&settings, self.seed);
-        let robot = world.add_robot(&(&settings.start).into());
+    }
+
+    fn world(&self, settings: &Settings, field: &Dimensions) -> World {
+        let mut world = World::on(field, settings, self.seed);
+        let mut placement = Placement::from(&settings.start);
+        let (start, ball) = world.draw_lots();
+        if self.is_game {
+            placement = placement.on(settings.game.robot.unwrap_or(start));
+        }
+        let robot = world.add_robot(&placement);
         // A robot is switched on sitting. Any other pose is held until the bus takes over.
         if settings.start.posture == Posture::Sitting {
             world.relax(robot);
         }
-        self.simulation.restart(world);
+        if self.is_game {
+            world.begin_game(settings.game.ball.map_or(ball, Into::into));
+        }
+        world
     }
 
     fn start(&mut self, plant: PlantHandle) -> Option<SimulatorTruth> {

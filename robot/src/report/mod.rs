@@ -1,5 +1,6 @@
 //! Reactors that tell people what the robot sees and does.
 
+mod accuracy;
 mod commentary;
 mod detections;
 mod digest;

@@ -5,11 +5,13 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use nuclear_ros::{PlantHandle, Reactions, Reactor, Trigger};
+use nuclear_ros::{PlantHandle, Reactions, Reactor, Trigger, With};
 use serde::Serialize;
 
+use super::accuracy::Accuracy;
 use super::digest::Digest;
 use super::journey::Journey;
+use crate::localisation::RobotPose;
 use crate::platform::{ServoGoals, SimulatorTruth};
 
 /// The share of a run that may go unsimulated without a warning.
@@ -48,6 +50,7 @@ struct Figures {
     goals: Option<u32>,
     own_goals: Option<u32>,
     localisation_error_m: Option<f32>,
+    heading_error_deg: Option<f32>,
     digest: String,
 }
 
@@ -57,6 +60,7 @@ pub struct RunReport {
     file: Option<(PathBuf, File)>,
     digest: Digest,
     journey: Option<Journey>,
+    accuracy: Accuracy,
 }
 
 impl Reactor for RunReport {
@@ -87,6 +91,7 @@ impl RunReport {
             file: None,
             digest: Digest::default(),
             journey: None,
+            accuracy: Accuracy::default(),
         }
     }
 
@@ -97,7 +102,10 @@ impl RunReport {
         Ok(self)
     }
 
-    fn follow(&mut self, truth: Trigger<SimulatorTruth>) {
+    fn follow(&mut self, truth: Trigger<SimulatorTruth>, belief: Option<With<RobotPose>>) {
+        if let Some(belief) = belief {
+            self.accuracy.add(&belief, &truth.truth.torso);
+        }
         let journey = self.journey.get_or_insert_with(|| Journey::new(&truth));
         journey.extend(&truth);
         if let Some(news) = journey.news() {
@@ -112,6 +120,9 @@ impl RunReport {
     fn sum_up(&self, plant: PlantHandle) {
         if let Some(journey) = &self.journey {
             tracing::info!("{}", journey.summary());
+            if let Some(summary) = self.accuracy.summary() {
+                tracing::info!("{summary}");
+            }
             let (simulated, skipped) = (journey.latest.simulated, journey.latest.skipped);
             if skipped > simulated.mul_f32(NEGLIGIBLE) {
                 tracing::warn!(
@@ -137,7 +148,8 @@ impl RunReport {
             falls: truth.map(|truth| truth.falls),
             goals: truth.map(|truth| truth.score.goals),
             own_goals: truth.map(|truth| truth.score.own_goals),
-            localisation_error_m: None,
+            localisation_error_m: self.accuracy.metres(),
+            heading_error_deg: self.accuracy.degrees(),
             digest: self.digest.to_string(),
         }
     }

@@ -3,6 +3,7 @@
 use nuclear_ros::{BoxError, Builder};
 
 use super::{Options, Platform};
+use crate::camera::Webcam;
 use crate::platform::{Line, Simulator};
 use crate::report::RunReport;
 use crate::safety;
@@ -10,9 +11,22 @@ use crate::safety;
 impl Options {
     /// Installs the simulated or the real platform, its safety, and the report of the run.
     pub fn install_platform(&self, plant: Builder) -> Result<Builder, BoxError> {
+        self.install_body(plant, Simulator::new(self.seed))
+    }
+
+    /// The same with the robot's camera. In the simulator, the seed places the robot and the ball.
+    pub fn install_game_platform(&self, plant: Builder) -> Result<Builder, BoxError> {
+        let simulator = Simulator::for_game(self.seed);
+        let plant = match self.layers.platform {
+            Platform::Sim => plant.install(simulator.camera()),
+            Platform::Hardware => plant.install(Webcam::default()),
+        };
+        self.install_body(plant, simulator)
+    }
+
+    fn install_body(&self, plant: Builder, simulator: Simulator) -> Result<Builder, BoxError> {
         let (plant, line, mut report) = match self.layers.platform {
             Platform::Sim => {
-                let simulator = Simulator::new(self.seed);
                 let line = simulator.line();
                 (plant.install(simulator), line, RunReport::of_simulation())
             }

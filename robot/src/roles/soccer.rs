@@ -16,7 +16,7 @@ pub struct Soccer {
 
 impl Soccer {
     pub(super) fn install(&self, plant: Builder, options: &Options) -> Result<Builder, BoxError> {
-        let plant = options.install_platform(plant)?;
+        let plant = options.install_game_platform(plant)?;
         let node = ros::with_body(options.node.node());
         Ok(self.install_player(plant).install(node))
     }

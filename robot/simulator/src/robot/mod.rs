@@ -11,7 +11,7 @@ mod skeleton;
 use std::time::Duration;
 
 use darwin_body::{Body, Joint, Joints, Side};
-use nalgebra::Vector3;
+use nalgebra::{Isometry3, Translation3, Vector2, Vector3};
 use rapier3d_f64::prelude::PhysicsWorld;
 
 use self::battery::Battery;
@@ -25,6 +25,7 @@ use self::pushes::Pushes;
 use self::servo::Servo;
 pub use self::servo::{Command, ServoReading, ServoSettings};
 use self::skeleton::Skeleton;
+use crate::camera::Figure;
 use crate::chance::Chance;
 use crate::{Impacts, Motion, Placement, STEP, Score, Settings, Truth};
 
@@ -138,6 +139,19 @@ impl Robot {
             }),
             voltage: self.battery.voltage(),
         }
+    }
+
+    pub(crate) fn position(&self, physics: &PhysicsWorld) -> Vector2<f32> {
+        self.skeleton.pose(physics, None).translation.vector.xy()
+    }
+
+    pub(crate) fn camera(&self, physics: &PhysicsWorld) -> Isometry3<f32> {
+        self.skeleton.pose(physics, Some(Joint::HeadTilt)) * Translation3::from(self.body.camera)
+    }
+
+    pub(crate) fn figure(&self, physics: &PhysicsWorld) -> Figure {
+        let links = Joints::from_fn(|joint| self.skeleton.pose(physics, Some(joint)));
+        Figure::new(&self.skeleton.pose(physics, None), &links)
     }
 
     pub(crate) fn truth(

@@ -53,7 +53,7 @@ impl Skeleton {
     ) -> Self {
         let parts = std::array::from_fn(|index| {
             let link = body.link(index.checked_sub(1).map(|joint| Joint::ALL[joint]));
-            add_link(physics, link, settings.field.friction)
+            add_link(physics, link, settings.floor.friction)
         });
         let handles = Joint::ALL.map(|joint| {
             let hinge = &body.hinges[joint];
@@ -147,7 +147,13 @@ impl Skeleton {
         )
     }
 
-    /// The motion of the link that `joint` turns, or of the torso.
+    /// The pose of the link that `joint` turns, or of the torso.
+    pub(super) fn pose(&self, physics: &PhysicsWorld, joint: Option<Joint>) -> Isometry3<f32> {
+        let centre = narrow_pose(*link(self.multibody(physics), joint).local_to_world());
+        centre * nalgebra::Translation3::from(-self.body.link(joint).centre_of_mass.coords)
+    }
+
+    /// And its motion.
     pub(super) fn motion(&self, physics: &PhysicsWorld, joint: Option<Joint>) -> Motion {
         let multibody = self.multibody(physics);
         // The rigid bodies' own velocities are a step old.

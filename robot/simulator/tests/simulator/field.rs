@@ -1,9 +1,9 @@
 //! The ball, the goals and the settings.
 
-use darwin_simulator::{Posture, Score, Settings};
+use darwin_simulator::{Placement, Posture, Score, Settings, Spot, World};
 use nalgebra::Vector2;
 
-use crate::{assert_near, placed, seconds};
+use crate::{assert_near, exact, placed, seconds, world_with};
 
 #[test]
 fn a_goal_counts_once_and_only_between_the_posts() {
@@ -22,6 +22,53 @@ fn a_goal_counts_once_and_only_between_the_posts() {
     assert_eq!(shoot([3.04, 0.0], [0.0, 0.0]), (1, 0), "on the line");
     assert_eq!(shoot([2.5, 0.5], [1.0, 0.0]), (2, 0));
     assert_eq!(shoot([-2.5, 0.0], [-1.0, 0.0]), (2, 1));
+}
+
+#[test]
+fn in_a_game_a_dead_ball_is_put_back_clear_of_the_robots() {
+    let (mut world, robot) = world_with(&exact(), Placement::new(Posture::Sitting).at(1.0, 1.6));
+    world.begin_game(Vector2::zeros());
+    for (from, velocity, expected) in [
+        ([2.9, 0.2], [1.0, 0.0], [0.0, 0.0]),
+        ([-2.9, -1.2], [-1.0, 0.0], [-2.0, -1.6]),
+        ([-0.5, 1.9], [0.0, 1.0], [-0.5, 1.6]),
+        ([1.2, 1.9], [0.0, 1.0], [1.2, 1.25]),
+        ([0.5, -2.05], [0.0, 0.0], [0.5, -2.05]),
+    ] {
+        world.roll_ball(from.into(), velocity.into());
+        world.advance(seconds(2.4));
+        let ball = world.truth(robot).ball;
+        assert_near(
+            (ball.position() - Vector2::from(expected)).norm(),
+            0.0,
+            0.01,
+        );
+        assert_near(ball.velocity.norm(), 0.0, 1e-3);
+    }
+    let Score { goals, own_goals } = world.truth(robot).score;
+    assert_eq!((goals, own_goals), (1, 0));
+}
+
+#[test]
+fn the_seeds_use_every_legal_start_and_put_the_ball_in_both_halves() {
+    let worlds = (0..40).map(|seed| World::new(&exact(), seed));
+    let (starts, balls): (Vec<_>, Vec<_>) = worlds.map(|world| world.draw_lots()).unzip();
+    let legal = darwin_field::Dimensions::default().starts().map(Spot::from);
+    assert!(starts.iter().all(|start| legal.contains(start)));
+    assert!(legal.iter().all(|start| starts.contains(start)));
+    assert!(balls.iter().all(|it| it.x.abs() < 2.5 && it.y.abs() < 2.0));
+    assert!(balls.iter().any(|it| it.x < -1.0) && balls.iter().any(|it| it.x > 1.0));
+}
+
+#[test]
+fn an_obstacle_stops_the_ball() {
+    let mut settings = exact();
+    let (x, y, heading) = (1.0, 0.0, 0.0);
+    settings.obstacles.push(Spot { x, y, heading });
+    let (mut world, robot) = world_with(&settings, Placement::new(Posture::Sitting));
+    world.roll_ball(Vector2::new(0.5, 0.0), Vector2::x());
+    world.advance(seconds(1.5));
+    assert!(world.truth(robot).ball.position().x < 0.95);
 }
 
 #[test]

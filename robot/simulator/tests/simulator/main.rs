@@ -1,6 +1,7 @@
 //! The simulator, checked against physics and the makers' figures.
 
 mod bus;
+mod camera;
 mod field;
 mod mechanics;
 mod sensors;
