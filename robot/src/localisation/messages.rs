@@ -7,7 +7,7 @@ use darwin_field::frame::{Field, Ground};
 use nalgebra::Matrix3;
 use nuclear_ros::{Message, Time};
 
-/// Where the robot is on the field. One comes for each frame of the camera.
+/// Where the robot is on the field. It comes 30 times a second.
 #[derive(Clone, Copy, Debug, Default, Message)]
 #[message(stamp = self.time)]
 pub struct RobotPose {
@@ -39,7 +39,7 @@ pub struct BallEstimate {
     pub velocity: Vector<Odometry>,
     /// Where it will have stopped rolling.
     pub resting_place: Point<Odometry>,
-    /// The standard deviation of `position` in its least certain direction.
+    /// The root mean square of the error that `position` is expected to have.
     pub deviation: f32,
 }
 

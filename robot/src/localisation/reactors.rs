@@ -1,0 +1,192 @@
+//! The filters as reactors. Like vision, they run at low priority, so that motion pre-empts them.
+
+use std::time::Duration;
+
+use darwin_body::frame::Odometry;
+use darwin_field::Dimensions;
+use nuclear_ros::{
+    Builder, Configuration, Configured, Priority, Reactions, Reactor, Trigger, With,
+};
+
+use super::{
+    BallEstimate, BallFilter, BallTracking, LocalisationSettings, ObstacleFilter, ObstacleMap,
+    ObstacleTracking, PoseFilter, Relocate, RobotPose, Spot, Stride,
+};
+use crate::sensing::Sensors;
+use crate::vision::{Balls, FieldLines, Frame, GoalPosts, Obstacles, Sighting};
+
+/// That of the camera. The pose has a timer of its own, so that it goes on by odometry without one.
+const POSE_PERIOD: Duration = Duration::from_nanos(1_000_000_000 / 30);
+
+/// Installs all three reactors. They need sensing, and vision's detectors.
+pub fn install(plant: Builder) -> Builder {
+    plant
+        .install(Localiser::default())
+        .install(BallTracker::default())
+        .install(ObstacleTracker::default())
+}
+
+/// Emits the [`RobotPose`], from [`Sensors`], [`FieldLines`] and [`GoalPosts`]. It obeys [`Relocate`].
+pub struct Localiser {
+    filter: PoseFilter,
+    settings: Configuration<LocalisationSettings>,
+    was_certain: bool,
+}
+
+impl Default for Localiser {
+    fn default() -> Self {
+        Self {
+            filter: PoseFilter::new(Dimensions::default()),
+            settings: Configuration::default(),
+            was_certain: false,
+        }
+    }
+}
+
+impl Reactor for Localiser {
+    fn install(&mut self, reactions: &mut Reactions<Self>) {
+        reactions
+            .on(Self::configure)
+            .configuration("localisation.yaml")
+            .defaults(LocalisationSettings::DEFAULTS);
+        reactions
+            .on(Self::set_field)
+            .configuration(Dimensions::FILE)
+            .defaults(Dimensions::DEFAULTS)
+            .checked_by(Dimensions::check);
+        reactions.on(Self::relocate).priority(Priority::Low);
+        reactions
+            .on(Self::see_lines)
+            .keep_newest(2)
+            .priority(Priority::Low);
+        reactions
+            .on(Self::see_posts)
+            .keep_newest(2)
+            .priority(Priority::Low);
+        reactions
+            .on(Self::update)
+            .every(POSE_PERIOD)
+            .priority(Priority::Low);
+    }
+}
+
+// The triggers are optional, so that a plant may leave out a detector, or have no referee.
+impl Localiser {
+    fn configure(&mut self, settings: Configuration<LocalisationSettings>) {
+        self.settings = settings;
+    }
+
+    fn set_field(&mut self, field: Configuration<Dimensions>) {
+        self.filter.set_field(*field);
+    }
+
+    fn relocate(&mut self, to: Option<Trigger<Relocate>>) {
+        if let Some(to) = to {
+            self.filter.relocate(&to);
+        }
+    }
+
+    fn see_lines(&mut self, lines: Option<Trigger<FieldLines>>) {
+        if let Some(lines) = lines {
+            let spots = lines
+                .points
+                .iter()
+                .map(|it| spot(&lines.frame, &it.sighting));
+            self.filter.see_lines(spots.flatten());
+        }
+    }
+
+    fn see_posts(&mut self, posts: Option<Trigger<GoalPosts>>) {
+        if let Some(posts) = posts {
+            let spots = posts
+                .posts
+                .iter()
+                .map(|it| spot(&posts.frame, &it.sighting));
+            self.filter.see_posts(spots.flatten());
+        }
+    }
+
+    fn update(&mut self, sensors: Option<With<Sensors>>) -> Option<RobotPose> {
+        let sensors = sensors?;
+        let stride = Stride {
+            time: sensors.time,
+            place: sensors.place(),
+            is_on_feet: sensors.support.is_some(),
+        };
+        let pose = self.filter.update(stride, &self.settings);
+        match (self.was_certain, pose.is_certain) {
+            (false, true) => tracing::info!("localised at {:?}", pose.ground_to_field),
+            (true, false) => tracing::info!("no longer sure of the pose"),
+            _ => {}
+        }
+        self.was_certain = pose.is_certain;
+        Some(pose)
+    }
+}
+
+/// Turns each frame's [`Balls`] into a [`BallEstimate`].
+#[derive(Default)]
+pub struct BallTracker {
+    filter: BallFilter,
+    settings: Configuration<BallTracking>,
+}
+
+impl Reactor for BallTracker {
+    fn install(&mut self, reactions: &mut Reactions<Self>) {
+        reactions
+            .on(Self::configure)
+            .configuration("ball_tracker.yaml")
+            .defaults(BallTracking::DEFAULTS);
+        reactions
+            .on(Self::track)
+            .keep_newest(2)
+            .priority(Priority::Low);
+    }
+}
+
+impl BallTracker {
+    fn configure(&mut self, settings: Configuration<BallTracking>) {
+        self.settings = settings;
+    }
+
+    fn track(&mut self, found: Trigger<Balls>) -> Option<BallEstimate> {
+        let spots = (found.balls.iter()).filter_map(|ball| spot(&found.frame, &ball.sighting?));
+        self.filter.update(found.frame.taken, spots, &self.settings)
+    }
+}
+
+/// Turns each frame's [`Obstacles`] into an [`ObstacleMap`].
+#[derive(Default)]
+pub struct ObstacleTracker {
+    filter: ObstacleFilter,
+    settings: Configuration<ObstacleTracking>,
+}
+
+impl Reactor for ObstacleTracker {
+    fn install(&mut self, reactions: &mut Reactions<Self>) {
+        reactions
+            .on(Self::configure)
+            .configuration("obstacle_tracker.yaml")
+            .defaults(ObstacleTracking::DEFAULTS);
+        reactions
+            .on(Self::track)
+            .keep_newest(2)
+            .priority(Priority::Low);
+    }
+}
+
+impl ObstacleTracker {
+    fn configure(&mut self, settings: Configuration<ObstacleTracking>) {
+        self.settings = settings;
+    }
+
+    fn track(&mut self, found: Trigger<Obstacles>) -> ObstacleMap {
+        let obstacles = found.obstacles.iter();
+        let seen = obstacles.filter_map(|it| Some((spot(&found.frame, &it.sighting)?, it.width)));
+        self.filter.update(found.frame.taken, seen, &self.settings)
+    }
+}
+
+fn spot(frame: &Frame, sighting: &Sighting) -> Option<Spot<Odometry>> {
+    Spot::new(frame.viewpoint.as_ref()?, sighting)
+}
