@@ -1,6 +1,7 @@
 //! The robot, tested through its public items and its command line.
 
 mod athlete;
+mod behaviour;
 mod bench;
 mod check;
 mod command_line;
@@ -11,6 +12,7 @@ mod folders;
 mod graph;
 mod hardware;
 mod kicking;
+mod oracle;
 mod printing;
 mod reactors;
 mod recovery;

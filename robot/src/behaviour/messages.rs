@@ -1,4 +1,4 @@
-//! How a person sends the robot somewhere, and sees where it is going.
+//! How a person sends the robot somewhere, and sees what it is doing.
 
 use darwin_body::Point;
 use darwin_field::Pose;
@@ -17,4 +17,26 @@ pub struct PlannedPath {
     pub time: Time,
     /// From the robot to its destination, joined by straight lines. Empty once it has no destination.
     pub points: Vec<Point<Field>>,
+}
+
+/// What the robot is busy with. One comes with each decision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Message)]
+#[non_exhaustive]
+pub enum Activity {
+    /// Standing, as the rules demand.
+    Waiting,
+    /// Looking for landmarks.
+    FindingItself,
+    /// Walking to a [`GoalPose`].
+    OnErrand,
+    /// Walking to its place for a kick-off.
+    TakingPosition,
+    /// Looking for the ball.
+    Searching,
+    /// Going to kick the ball.
+    Attacking,
+    /// Leaving the ball to another.
+    Supporting,
+    /// Standing between the ball and its goal.
+    Guarding,
 }

@@ -3,6 +3,7 @@
 use nuclear_ros::{BoxError, Builder};
 
 use super::Options;
+use crate::behaviour::{self, Position};
 use crate::sensing::Sensing;
 use crate::{motion, ros};
 
@@ -25,6 +26,10 @@ impl Soccer {
     /// platform and a camera.
     pub fn install_player(&self, plant: Builder) -> Builder {
         let plant = plant.install(Sensing::default());
-        motion::install(plant)
+        let position = match self.goalkeeper {
+            true => Position::Goalkeeper,
+            false => Position::Striker,
+        };
+        behaviour::install(motion::install(plant), position)
     }
 }

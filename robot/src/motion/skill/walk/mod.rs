@@ -5,6 +5,8 @@ mod pose;
 mod settings;
 mod velocity;
 
+use std::time::Duration;
+
 use nuclear_ros::director::{Is, Pack, Provide, Providers, Start};
 use nuclear_ros::{Configuration, Configured, Priority, Reactions, Reactor, Time, Trigger};
 
@@ -16,6 +18,9 @@ use crate::motion::Stability;
 use crate::motion::actuation::{Limbs, NeedsLimbs, legs_and_arms};
 use crate::platform::CYCLE;
 use crate::sensing::Sensors;
+
+/// A walk that has lost the legs for longer than this starts afresh.
+const HAND_OVER: Duration = Duration::from_millis(100);
 
 /// The task of walking at a velocity, or as near to it as `walk.yaml` allows. At zero it stands.
 ///
@@ -66,8 +71,15 @@ impl Walker {
         self.has_overreached = false;
     }
 
-    fn start(&mut self, _: Start<Walk>) {
-        (self.gait, self.answered, self.reported) = (Gait::Standing, None, None);
+    /// When one requester hands over to another, the step that is under way goes on.
+    fn start(&mut self, _: Start<Walk>, now: Time) {
+        if self
+            .answered
+            .is_none_or(|answered| now - answered > HAND_OVER)
+        {
+            (self.gait, self.answered) = (Gait::Standing, None);
+        }
+        self.reported = None;
     }
 
     fn walk(
