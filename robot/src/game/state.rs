@@ -1,5 +1,7 @@
 //! What the referee has said, as this robot needs to know it.
 
+use std::fmt;
+
 use nuclear_ros::Message;
 
 /// The state of the game, emitted when it changes. The default is open play, which is also what a
@@ -16,6 +18,8 @@ pub struct GameState {
     pub kick_off: Option<Side>,
     /// Who takes the coming or running free kick, penalty kick, corner, goal kick or throw-in.
     pub set_play: Option<Side>,
+    /// Whether the teams are taking their places for that set play, so neither may touch the ball.
+    pub lining_up: bool,
     /// The goals so far.
     pub score: Score,
 }
@@ -61,7 +65,7 @@ pub enum Instruction {
     Stand,
     /// Walk to a place in our half, for a kick-off.
     TakePosition,
-    /// Leave the ball to the opponents.
+    /// Leave the ball alone.
     KeepAway,
     /// Play the ball.
     Play,
@@ -74,10 +78,22 @@ impl GameState {
             _ if self.penalised || self.stopped => Instruction::Stand,
             Phase::Initial | Phase::Set | Phase::Finished => Instruction::Stand,
             Phase::Ready => Instruction::TakePosition,
+            Phase::Playing if self.lining_up => Instruction::KeepAway,
             Phase::Playing => match self.set_play.or(self.kick_off) {
                 Some(Side::Theirs) => Instruction::KeepAway,
                 Some(Side::Ours) | None => Instruction::Play,
             },
         }
+    }
+}
+
+impl fmt::Display for Instruction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Stand => "stands still",
+            Self::TakePosition => "takes its position",
+            Self::KeepAway => "keeps away from the ball",
+            Self::Play => "plays",
+        })
     }
 }

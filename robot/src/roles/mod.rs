@@ -3,6 +3,7 @@
 //! A role only describes a plant. The caller builds it, and then runs it, steps it or draws its
 //! graph. To add a role, write a module like `vision` and give it a variant of [`Role`].
 
+mod game;
 mod layers;
 mod platform;
 mod soccer;
@@ -51,6 +52,9 @@ pub struct Options {
     /// Write the run's distance, falls, goals and digest
     #[arg(long, global = true, value_name = "FILE.json")]
     pub report: Option<PathBuf>,
+    /// In soccer, meet team-mates over Zenoh: those on this machine, or as this Zenoh configuration says
+    #[arg(long, global = true, value_name = "FILE", require_equals = true)]
+    pub team_network: Option<Option<PathBuf>>,
     /// Where its configuration is.
     #[command(flatten)]
     pub layers: LayerOptions,
@@ -99,6 +103,7 @@ impl Role {
     pub fn inspect(&self, options: &Options) -> Result<PowerPlant, BoxError> {
         let mut options = options.clone();
         options.node.transport = Transport::None;
+        options.team_network = None;
         options.report = None;
         Ok(self.plant(&options)?.build()?)
     }

@@ -5,6 +5,7 @@ use nuclear_ros::{BoxError, Builder};
 use super::Options;
 use crate::behaviour::{self, Position};
 use crate::sensing::Sensing;
+use crate::team::TeamPlay;
 use crate::{motion, ros};
 
 /// The options of the soccer role.
@@ -18,6 +19,7 @@ pub struct Soccer {
 impl Soccer {
     pub(super) fn install(&self, plant: Builder, options: &Options) -> Result<Builder, BoxError> {
         let plant = options.install_game_platform(plant)?;
+        let plant = options.install_links(plant)?;
         let node = ros::with_body(options.node.node());
         Ok(self.install_player(plant).install(node))
     }
@@ -25,6 +27,7 @@ impl Soccer {
     /// Installs everything between the robot's senses and its servos. The plant still needs a
     /// platform and a camera.
     pub fn install_player(&self, plant: Builder) -> Builder {
+        let plant = plant.install(TeamPlay::default().keeping_goal(self.goalkeeper));
         let plant = plant.install(Sensing::default());
         let position = match self.goalkeeper {
             true => Position::Goalkeeper,

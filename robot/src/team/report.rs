@@ -1,0 +1,45 @@
+//! What team-mates tell each other.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::game::Player;
+
+/// One robot's view. A field that is added needs `#[serde(default)]`, for mates that lack it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct TeamReport {
+    pub(super) player: Player,
+    pub(super) claim: Option<Claim>,
+    pub(super) ball: Option<SharedBall>,
+}
+
+/// An offer to attack, from a robot that sees the ball and is free to go for it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct Claim {
+    /// In metres.
+    pub(super) effort: f32,
+    pub(super) is_attacking: bool,
+}
+
+/// The ball in the field's frame, which team-mates have in common.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(super) struct SharedBall {
+    pub(super) x: f32,
+    pub(super) y: f32,
+    pub(super) deviation: f32,
+    /// An age and not a time, since the robots' clocks differ.
+    pub(super) age: Duration,
+}
+
+impl TeamReport {
+    /// Drops what holds a NaN or an infinity, so that one robot's fault stays its own.
+    pub(super) fn finite(self) -> Self {
+        let is_finite = |ball: &SharedBall| (ball.x + ball.y + ball.deviation).is_finite();
+        Self {
+            player: self.player,
+            claim: self.claim.filter(|claim| claim.effort.is_finite()),
+            ball: self.ball.filter(is_finite),
+        }
+    }
+}
