@@ -8,5 +8,5 @@ mod log;
 mod trace;
 
 pub use error::Error;
-pub use log::{LogLevel, LogLine, LogListener, Logger};
+pub use log::{BackgroundPrinter, LogLevel, LogLine, LogListener, Logger};
 pub use trace::{Trace, TraceSummary};

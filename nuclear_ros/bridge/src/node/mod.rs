@@ -16,6 +16,7 @@ use nuclear_ros_core::{BoxError, Reactions};
 use nuclear_ros_interfaces::RosMessage;
 
 use self::rosout::Rosout;
+pub use self::sim_time::NoSimTime;
 use crate::host::Host;
 use crate::parameters::Parameters;
 use crate::transport::{Endpoint, OnDemand, Publisher, Subscription};

@@ -27,6 +27,20 @@ impl Bridge {
     }
 }
 
+/// Makes a plant's bridge refuse `use_sim_time`, at the start and later. A plant that drives
+/// hardware needs this, since its timers would stand still whenever `/clock` did.
+///
+/// Give it to [`Builder::provide`](nuclear_ros_core::Builder::provide).
+#[derive(Debug, Default)]
+pub struct NoSimTime(Option<String>);
+
+impl NoSimTime {
+    /// The refusal ends with `reason`.
+    pub fn because(reason: impl Into<String>) -> Self {
+        Self(Some(reason.into()))
+    }
+}
+
 pub(super) fn install(
     host: &Arc<Host>,
     parameters: &Parameters,
@@ -36,6 +50,7 @@ pub(super) fn install(
     let sim_time = Arc::new(SimTime {
         host: host.clone(),
         clock: reactions.plant().clock().clone(),
+        refusal: reactions.plant().service(),
         following: Mutex::new(None),
     });
     let switched = sim_time.clone();
@@ -48,6 +63,7 @@ pub(super) fn install(
 struct SimTime {
     host: Arc<Host>,
     clock: Clock,
+    refusal: Arc<NoSimTime>,
     following: Mutex<Option<Following>>,
 }
 
@@ -69,6 +85,10 @@ impl SimTime {
         let mut following = self.following.lock();
         if !enabled {
             *following = None;
+        } else if let Some(reason) = &self.refusal.0 {
+            return Err(Error::Parameter(format!(
+                "use_sim_time must be false: {reason}"
+            )));
         } else if following.is_none() {
             *following = Some(self.follow()?);
         }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use nuclear_ros::bridge::NoSimTime;
 use nuclear_ros::msg::rcl_interfaces::{Parameter, ParameterType};
 use nuclear_ros::msg::rosgraph_msgs::Clock;
 use nuclear_ros::srv::rcl_interfaces::{SetParameters, SetParametersRequest};
@@ -47,6 +48,14 @@ impl Simulation {
     }
 }
 
+fn use_sim_time(on: bool) -> SetParametersRequest {
+    let mut parameter = Parameter::default();
+    parameter.value.r#type = ParameterType::PARAMETER_BOOL;
+    (parameter.name, parameter.value.bool_value) = ("use_sim_time".to_owned(), on);
+    let parameters = vec![parameter];
+    SetParametersRequest { parameters }
+}
+
 #[test]
 fn timers_count_simulated_time_through_the_first_jump_a_pause_and_a_jump_back() {
     let mut simulation = Simulation::new(&Network::default(), "-p use_sim_time:=true");
@@ -64,11 +73,7 @@ fn it_is_switched_on_and_off_while_running() {
     let mut simulation = Simulation::new(&network, "-r __node:=robot");
     let mut tool = Caller::<SetParameters>::new(network.bridge(), "/robot/set_parameters");
     let mut switch = |plant: &mut _, on| {
-        let mut parameter = Parameter::default();
-        parameter.value.r#type = ParameterType::PARAMETER_BOOL;
-        (parameter.name, parameter.value.bool_value) = ("use_sim_time".to_owned(), on);
-        let parameters = vec![parameter];
-        assert!(tool.ask(plant, SetParametersRequest { parameters }).results[0].successful);
+        assert!(tool.ask(plant, use_sim_time(on)).results[0].successful);
     };
     simulation.robot.plant.advance(Duration::from_millis(30));
     assert!(simulation.ticks([1000, 2000]).is_empty());
@@ -81,4 +86,16 @@ fn it_is_switched_on_and_off_while_running() {
     assert!(simulation.ticks([6000]).is_empty());
     simulation.robot.plant.advance(Duration::from_millis(100));
     assert_eq!(simulation.robot.heard(), [130]);
+}
+
+#[test]
+fn a_plant_can_refuse_it_while_running() {
+    let network = Network::default();
+    let plant = PowerPlant::builder().provide(NoSimTime::because("it flies"));
+    let mut robot = Node::within(plant, network.bridge().ros_args(args("-r __node:=robot")));
+    robot.plant.advance(Duration::from_millis(30));
+    let mut tool = Caller::<SetParameters>::new(network.bridge(), "/robot/set_parameters");
+    let results = tool.ask(&mut robot.plant, use_sim_time(true)).results;
+    assert!(!results[0].successful && results[0].reason.ends_with("must be false: it flies"));
+    assert_ne!(robot.plant.handle().clock().now(), Time::ZERO);
 }

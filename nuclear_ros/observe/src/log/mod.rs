@@ -1,5 +1,6 @@
 //! Logging through `tracing`, by reactor.
 
+mod backlog;
 mod level;
 mod line;
 mod outputs;
@@ -14,6 +15,8 @@ use tracing::subscriber::Interest;
 use tracing::{Event, Metadata, Subscriber};
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 
+pub use self::backlog::BackgroundPrinter;
+use self::backlog::Backlog;
 use self::level::Levels;
 pub use self::level::LogLevel;
 pub use self::line::LogLine;
@@ -98,6 +101,21 @@ impl Logger {
     /// Starts or stops printing to stderr.
     pub fn set_console(&self, enabled: bool) {
         self.change(|settings| settings.outputs.console = enabled);
+    }
+
+    /// Leaves the printing to a thread of its own, so that a terminal that is not being read holds
+    /// up no task. Up to 4,096 lines wait for it. Any more are lost, and it then prints how many.
+    ///
+    /// # Errors
+    /// [`Error::Write`] if the thread cannot start.
+    pub fn print_in_background(&self) -> Result<BackgroundPrinter, Error> {
+        let (backlog, ended) = Backlog::start(outputs::print).map_err(|cause| Error::Write {
+            what: "the log in the background".to_owned(),
+            cause,
+        })?;
+        self.change(|settings| settings.outputs.backlog = Some(backlog.clone()));
+        let logger = self.clone();
+        Ok(BackgroundPrinter { logger, ended })
     }
 
     /// Also appends each line to the file at `path`, in place of any earlier file. If a write fails

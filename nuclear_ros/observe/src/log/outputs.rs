@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::backlog::Backlog;
 use super::{LogLevel, LogLine};
 use crate::Error;
 
@@ -15,6 +16,7 @@ pub(super) type Listener = dyn Fn(&LogLine) + Send + Sync;
 pub(super) struct Outputs {
     pub(super) console: bool,
     colour: bool,
+    pub(super) backlog: Option<Backlog>,
     pub(super) file: Option<Arc<LogFile>>,
     pub(super) listeners: Vec<Arc<Listener>>,
 }
@@ -25,6 +27,7 @@ impl Default for Outputs {
         Self {
             console: true,
             colour: wants_colour && io::stderr().is_terminal(),
+            backlog: None,
             file: None,
             listeners: Vec::new(),
         }
@@ -35,13 +38,20 @@ impl Outputs {
     pub(super) fn write(&self, line: &LogLine) {
         self.listeners.iter().for_each(|listener| listener(line));
         if self.console {
-            print(&match colour_of(line.level).filter(|_| self.colour) {
+            self.print(match colour_of(line.level).filter(|_| self.colour) {
                 Some(colour) => format!("\x1b[{colour}m{line}\x1b[0m\n"),
                 None => format!("{line}\n"),
             });
         }
-        if let Some(file) = &self.file {
-            file.append(line);
+        if let Some(error) = self.file.as_ref().and_then(|file| file.append(line)) {
+            self.print(format!("{error}\n"));
+        }
+    }
+
+    fn print(&self, text: String) {
+        match &self.backlog {
+            Some(backlog) => backlog.offer(text),
+            None => print(&text),
         }
     }
 }
@@ -56,7 +66,7 @@ fn colour_of(level: LogLevel) -> Option<u8> {
 }
 
 /// A closed pipe is no reason to stop a robot, and there is nowhere to report it.
-fn print(text: &str) {
+pub(super) fn print(text: &str) {
     _ = io::stderr().write_all(text.as_bytes());
 }
 
@@ -76,12 +86,12 @@ impl LogFile {
         })
     }
 
-    fn append(&self, line: &LogLine) {
+    /// Gives the first error of a run of them.
+    fn append(&self, line: &LogLine) -> Option<Error> {
         let written = (&self.file).write_all(format!("{line}\n").as_bytes());
         let was_failing = self.is_failing.swap(written.is_err(), Relaxed);
-        if let (Err(cause), false) = (written, was_failing) {
-            print(&format!("{}\n", cannot_write(&self.path, cause)));
-        }
+        let cause = written.err().filter(|_| !was_failing)?;
+        Some(cannot_write(&self.path, cause))
     }
 }
 
