@@ -1,6 +1,8 @@
 //! The `darwin` program. docs/darwin.md describes its command line.
 
+use std::backtrace::{Backtrace, BacktraceStatus};
 use std::io::{self, Write};
+use std::panic::{self, PanicHookInfo};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -79,6 +81,11 @@ fn main() -> ExitCode {
     let command_line = CommandLine::read();
     let logger = Logger::install().expect("nothing else installs a subscriber");
     logger.set_level(command_line.log);
+    // On a real clock, a terminal that is not being read must not hold up the robot.
+    let _printer = (!command_line.options.fast).then(|| {
+        panic::set_hook(Box::new(log_panic));
+        logger.print_in_background().expect("a thread can start")
+    });
     let Err(error) = run(command_line, &logger) else {
         return ExitCode::SUCCESS;
     };
@@ -87,6 +94,15 @@ fn main() -> ExitCode {
         tracing::error!("{error}");
     }
     ExitCode::FAILURE
+}
+
+/// Rust's own hook would write to stderr on the thread that panics.
+fn log_panic(panic: &PanicHookInfo<'_>) {
+    let backtrace = Backtrace::capture();
+    match backtrace.status() {
+        BacktraceStatus::Captured => tracing::error!("{panic}\n{backtrace}"),
+        _ => tracing::error!("{panic}"),
+    }
 }
 
 fn run(command_line: CommandLine, logger: &Logger) -> Result<(), BoxError> {

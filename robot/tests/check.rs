@@ -123,13 +123,15 @@ fn the_command_prints_a_table_and_writes_junit_whether_it_passes_or_not() {
     let home = tempfile::tempdir().unwrap();
     let junit = || std::fs::read_to_string(home.path().join("check.xml")).unwrap();
     let table = printed(home.path(), "check --fast --junit check.xml").unwrap();
-    assert!(table.contains(" passed, 0 failed"), "{table}");
-    assert!(junit().contains(r#"tests="66" failures="0""#));
+    let summary = "the simulator (--platform sim): 66 passed, 0 failed";
+    assert!(table.contains(summary), "{table}");
+    assert!(junit().contains(r#"(--platform sim)" tests="66" failures="0""#));
 
     std::fs::write(home.path().join("servo_bus.yaml"), "device: no<such>tty").unwrap();
     let arguments = "check --platform hardware --config . --junit check.xml";
     let log = printed(home.path(), arguments).unwrap_err();
     assert!(log.contains("the robot failed 1 of its tests"), "{log}");
+    assert!(junit().contains("(--platform hardware)"));
     assert!(junit().contains("cannot open no&#60;such&#62;tty: there is no such device"));
 
     let log = printed(home.path(), "check --fast --junit no/folder.xml").unwrap_err();

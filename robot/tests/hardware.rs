@@ -3,8 +3,12 @@
 //! These run in real time, so they wait for conditions and assert no timings.
 
 use std::fs::{self, File};
+use std::io::Write;
+use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Command, ExitStatus};
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -29,6 +33,10 @@ struct Robot {
 
 impl Robot {
     fn start(role: &str) -> Self {
+        Self::logging_to(role, |log| File::create(log).unwrap().into())
+    }
+
+    fn logging_to(role: &str, stderr: impl FnOnce(&Path) -> Stdio) -> Self {
         let mut world = World::new(&Settings::default(), 0);
         world.add_robot(&Placement::new(Posture::Sitting).at(0.0, -2.0));
         let simulation = Simulation::new(world);
@@ -44,6 +52,8 @@ impl Robot {
         fs::write(home.path().join("servo_bus.yaml"), bus).unwrap();
         let safety = "{stale_after: 60, stalled_after: 60, idle_after: 60}";
         fs::write(home.path().join("safety.yaml"), safety).unwrap();
+        fs::create_dir(home.path().join("scripts")).unwrap();
+        fs::write(home.path().join("scripts/get_up.yaml"), "most_tries: 255").unwrap();
 
         let darwin = Command::new(env!("CARGO_BIN_EXE_darwin"))
             .current_dir(home.path())
@@ -57,7 +67,7 @@ impl Robot {
                 "--config",
                 ".",
             ])
-            .stderr(File::create(home.path().join("log")).unwrap())
+            .stderr(stderr(&home.path().join("log")))
             .process_group(0)
             .spawn()
             .unwrap();
@@ -84,7 +94,7 @@ impl Robot {
     }
 
     fn log(&self) -> String {
-        fs::read_to_string(self.home.path().join("log")).unwrap()
+        fs::read_to_string(self.home.path().join("log")).unwrap_or_default()
     }
 
     fn is_relaxed(&self) -> bool {
@@ -103,13 +113,24 @@ impl Robot {
         }
     }
 
+    fn wait_until_it_walks(&mut self) {
+        let start = self.truth().torso.position();
+        self.wait_until("it has walked", |robot| {
+            let truth = robot.truth();
+            !truth.is_fallen && (truth.torso.position() - start).norm() > 0.4
+        });
+    }
+
     /// To the whole process group, as Ctrl-C does.
     fn interrupt(&self, times: usize) {
-        let once = format!("kill -s INT -- -{}; sleep 0.02;", self.darwin.id());
-        let status = Command::new("sh")
-            .args(["-c", &once.repeat(times)])
-            .status();
-        assert!(status.unwrap().success());
+        signal_group(self.darwin.id(), &vec!["INT"; times]);
+    }
+
+    /// Its process, which leads a group of its own.
+    fn guardian(&self) -> u32 {
+        let log = self.log();
+        let (_, rest) = log.split_once("the guardian is process ").unwrap();
+        rest.lines().next().unwrap().parse().unwrap()
     }
 
     fn exit_status(&mut self) -> ExitStatus {
@@ -119,10 +140,14 @@ impl Robot {
         self.darwin.wait().unwrap()
     }
 
-    fn assert_the_guardian_seats_it(&mut self) {
+    fn wait_for_the_guardian(&mut self) {
         self.wait_until("the guardian is done", |it| {
             it.log().contains("guardian has relaxed")
         });
+    }
+
+    fn assert_the_guardian_seats_it(&mut self) {
+        self.wait_for_the_guardian();
         self.assert_sits_relaxed();
     }
 
@@ -138,6 +163,13 @@ impl Robot {
     }
 }
 
+fn signal_group(leader: u32, signals: &[&str]) {
+    let send = |signal| format!("kill -s {signal} -- -{leader}; sleep 0.02;");
+    let script: String = signals.iter().map(send).collect();
+    let status = Command::new("sh").args(["-c", &script]).status();
+    assert!(status.unwrap().success());
+}
+
 impl Drop for Robot {
     fn drop(&mut self) {
         let _ = self.darwin.kill();
@@ -147,13 +179,14 @@ impl Drop for Robot {
 
 /// On a busy machine it may fall on the way, so its last pose is left to the other tests.
 #[test]
-fn the_robot_stands_up_walks_and_is_relaxed_by_an_interrupt() {
-    let mut robot = Robot::start("walk");
-    let start = robot.truth().torso.position();
-    robot.wait_until("it has walked", |robot| {
-        let truth = robot.truth();
-        !truth.is_fallen && (truth.torso.position() - start).norm() > 0.4
-    });
+fn the_robot_walks_and_is_relaxed_by_an_interrupt_while_nobody_reads_its_log() {
+    let (mut stderr, _unread) = UnixStream::pair().unwrap();
+    stderr.set_nonblocking(true).unwrap();
+    while stderr.write(b".").is_ok() {}
+    stderr.set_nonblocking(false).unwrap();
+
+    let mut robot = Robot::logging_to("walk", |_| OwnedFd::from(stderr).into());
+    robot.wait_until_it_walks();
     robot.interrupt(1);
     assert!(robot.exit_status().success(), "{}", robot.log());
     robot.wait_until("it is relaxed", |robot| robot.is_relaxed());
@@ -171,11 +204,17 @@ fn a_second_program_is_refused_and_an_interrupt_seats_the_robot() {
     robot.assert_sits_relaxed();
 }
 
+/// The pose that it ends in from a walk is tested on the virtual clock, in `sitting`.
 #[test]
-fn the_guardian_seats_a_robot_whose_program_is_killed() {
-    let mut robot = Robot::standing();
+fn the_guardian_outlasts_signals_and_relaxes_a_robot_that_is_killed_in_a_walk() {
+    let mut robot = Robot::start("walk");
+    robot.wait_until_it_walks();
+    let signals = ["HUP", "INT", "TERM"];
+    signal_group(robot.guardian(), &signals);
     robot.darwin.kill().unwrap();
-    robot.assert_the_guardian_seats_it();
+    signal_group(robot.guardian(), &signals);
+    robot.wait_for_the_guardian();
+    robot.wait_until("it is relaxed", |robot| robot.is_relaxed());
 }
 
 #[test]
@@ -188,7 +227,7 @@ fn more_interrupts_end_the_program_at_once_and_miss_the_guardian() {
 }
 
 #[test]
-fn a_missing_device_and_the_virtual_clock_are_refused() {
+fn a_missing_device_and_any_clock_but_the_real_one_are_refused() {
     let home = tempfile::tempdir().unwrap();
     fs::write(home.path().join("servo_bus.yaml"), "device: ttyNONE").unwrap();
     let arguments = "walk --platform hardware --transport none --config .";
@@ -199,4 +238,10 @@ fn a_missing_device_and_the_virtual_clock_are_refused() {
     );
     let log = printed(home.path(), &format!("{arguments} --fast")).unwrap_err();
     assert!(log.contains("leave out --fast"), "{log}");
+    let arguments = format!("{arguments} --ros-args -p use_sim_time:=true");
+    let log = printed(home.path(), &arguments).unwrap_err();
+    assert!(
+        log.contains("use_sim_time must be false: a real robot"),
+        "{log}"
+    );
 }

@@ -1,12 +1,15 @@
 //! Falling and getting up, through the whole plant. With `--nocapture` they print their figures.
 
 use darwin::motion::Stability::*;
+use darwin::motion::planning::Recover;
 use darwin::platform::{Park, Resume};
 use darwin::sensing::Sensors;
 use darwin_body::Joint::*;
 use darwin_body::Mounting;
-use darwin_simulator::{Impacts, Posture};
-use nuclear_ros::Probe;
+use darwin_simulator::{Impacts, Placement, Posture};
+use nalgebra::Vector3;
+use nuclear_ros::director::{Is, Provide, Providers};
+use nuclear_ros::{Failure, Message, Probe, Reactions, Reactor};
 
 use crate::athlete::Athlete;
 use crate::rig::{Plan, Rig};
@@ -74,6 +77,12 @@ fn it_gets_up_after_a_shove_and_lands_more_softly_than_without_the_reflex() {
         robot.wait_for(Falling, 2.0).expect("it should fall");
         robot.wait_for(Down, 5.0).expect("it should come to rest");
         let landing = robot.truth();
+        let up = landing.torso.pose.inverse_transform_vector(&Vector3::z());
+        let side = match up.x.abs() > up.y.abs() {
+            true if up.x < 0.0 => "front",
+            true => "back",
+            false => "side",
+        };
         assert!(landing.torso.velocity.norm() < 0.15, "it still moves");
         let taken = robot.wait_for(Standing, 20.0);
 
@@ -82,7 +91,7 @@ fn it_gets_up_after_a_shove_and_lands_more_softly_than_without_the_reflex() {
         let (with, without) = (landing.impacts, rigid.truth().impacts);
         let in_all = robot.truth().impacts;
         println!(
-            "seed {seed}: up in {taken:.1?} s; {with:.0?}, {in_all:.0?} once up, {without:.0?} rigid"
+            "seed {seed}, on its {side}: up in {taken:.1?} s; {with:.0?}, {in_all:.0?} once up, {without:.0?} rigid"
         );
         assert!(robot.is_up() && !robot.has_parked());
         (braced, stiff) = (braced + hardest(with), stiff + hardest(without));
@@ -156,6 +165,71 @@ fn a_get_up_that_is_knocked_over_is_tried_again() {
     let taken = robot.wait_for(Standing, 15.0).expect("it should get up");
     assert!(taken > 4.0, "the push did nothing");
     assert!(robot.is_up());
+}
+
+fn press_start(robot: &mut Athlete) {
+    robot.set_buttons(false, true);
+    robot.advance(0.1);
+    robot.set_buttons(false, false);
+}
+
+#[test]
+fn a_robot_that_cannot_get_up_gives_up_and_relaxes_until_start_is_pressed() {
+    let failures = Probe::<Failure>::new();
+    let plan = Rig::plan(Posture::OnBack)
+        .set("scripts.get_up.most_tries", "3")
+        .set("scripts.get_up.back.frames", "[{seconds: 0.1}]")
+        .install(failures.clone());
+    let mut robot = Athlete::start(plan);
+    robot.advance(3.0);
+    let causes = Vec::from_iter(failures.take().iter().map(|it| it.cause.clone()));
+    assert!(
+        matches!(&causes[..], [only] if only.contains("after 3 tries")),
+        "{causes:?}"
+    );
+    assert!((1..=20).all(|id| !robot.bus(|bus| bus.drive(id).torque_on)));
+
+    robot.place(&Placement::new(Posture::Sitting));
+    assert_eq!(robot.wait_for(Standing, 3.0), None);
+    press_start(&mut robot);
+    robot.wait_for(Standing, 5.0).expect("it should try again");
+}
+
+#[derive(Debug, PartialEq, PartialOrd, Message)]
+struct Buggy(bool);
+
+/// Takes over [`Recover`] while [`Buggy`], and panics.
+struct Saboteur;
+
+impl Reactor for Saboteur {
+    fn install(&mut self, reactions: &mut Reactions<Self>) {
+        reactions.provide(Self::fail).when(Is::Equal, Buggy(true));
+    }
+}
+
+impl Saboteur {
+    fn fail(&self, _: Provide<Recover>) {
+        panic!("a bug, as the test asked");
+    }
+}
+
+#[test]
+fn recovery_is_requested_again_after_a_panic_has_ended_it() {
+    let plan = standing().install(Saboteur);
+    let buggy = plan.builder().emitter();
+    let mut robot = Athlete::standing(plan);
+    buggy.send(Buggy(true));
+    robot.advance(0.1);
+    buggy.send(Buggy(false));
+    robot.advance(2.5);
+    assert!(robot.has_parked() && !robot.is_up());
+
+    press_start(&mut robot);
+    robot.wait_for(Standing, 4.0).expect("it should get up");
+    robot.push(2.5, 0.0);
+    robot
+        .wait_for(Falling, 2.0)
+        .expect("the reflex should be back");
 }
 
 #[test]

@@ -11,6 +11,7 @@ use darwin_body::{Joint, Joints};
 use darwin_bus::board;
 use darwin_bus::emulator::Emulator;
 use nuclear_ros::config::Layers;
+use nuclear_ros::director::{Provide, Providers, Root};
 use nuclear_ros::{Emit, Message, PowerPlant, Priority, Probe, Reactions, Reactor, Trigger};
 
 use crate::bench::{Bench, stance};
@@ -18,18 +19,46 @@ use crate::bench::{Bench, stance};
 #[derive(Message)]
 struct Bug;
 
-/// Panics at each [`Bug`].
-struct Buggy(Priority);
+/// A reactor that panics at each [`Bug`], in a reaction that does nothing else.
+#[derive(Clone, Copy)]
+enum Buggy {
+    Planner,
+    Skill,
+    Driver,
+    /// However urgent, it steers nothing.
+    Onlooker,
+}
+
+struct Errand;
+
+/// Requests and provides an [`Errand`], so that a [`Buggy`] need do only one.
+struct Partner;
 
 impl Reactor for Buggy {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
-        reactions.on(Self::fail).priority(self.0);
+        reactions.on(Self::fail).priority(match self {
+            Self::Onlooker => Priority::Realtime,
+            _ => Priority::Normal,
+        });
+        match self {
+            Self::Planner => _ = reactions.on(|_: &Self| Root::request(Errand)).startup(),
+            Self::Skill => _ = reactions.provide(|_: &Self, _: Provide<Errand>| {}),
+            Self::Driver => _ = reactions.on(|_: &Self, _: Trigger<Bug>| stance()),
+            Self::Onlooker => _ = reactions.on(|_: &Self, _: Trigger<ServoGoals>| {}),
+        }
     }
 }
 
 impl Buggy {
     fn fail(&self, _: Trigger<Bug>) {
         panic!("a bug, as the test asked");
+    }
+}
+
+impl Reactor for Partner {
+    fn install(&mut self, reactions: &mut Reactions<Self>) {
+        reactions.on(|_: &Self| Root::request(Errand)).startup();
+        reactions.provide(|_: &Self, _: Provide<Errand>| {});
     }
 }
 
@@ -43,7 +72,7 @@ fn stand(bench: &mut Bench) {
     bench.goals.send(stance());
 }
 
-fn standing(priority: Priority) -> (Bench, Ends) {
+fn standing(buggy: Buggy) -> (Bench, Ends) {
     let mut ends = None;
     let mut bench = Bench::new(|plant, line| {
         ends = Some(Ends {
@@ -51,7 +80,7 @@ fn standing(priority: Priority) -> (Bench, Ends) {
             stability: plant.emitter(),
             resume: plant.emitter(),
         });
-        safety::install(plant, line).install(Buggy(priority))
+        safety::install(plant, line).install(buggy).install(Partner)
     });
     bench.run_with(1.0, stand);
     assert_eq!(bench.drives(), [Active]);
@@ -71,8 +100,8 @@ fn seconds_to_stop(bench: &mut Bench, mut each: impl FnMut(&mut Bench, f32)) -> 
 
 #[test]
 fn a_shutdown_waits_for_a_stand_but_not_for_long() {
-    for (stands_after, stops_after) in [(0.0, 2.0), (0.7, 2.7), (f32::INFINITY, 3.5)] {
-        let (mut bench, ends) = standing(Priority::High);
+    for (stands_after, stops_after) in [(0.0, 2.0), (0.7, 2.7), (f32::INFINITY, 3.9)] {
+        let (mut bench, ends) = standing(Buggy::Driver);
         let seconds = seconds_to_stop(&mut bench, |bench, seconds| {
             stand(bench);
             ends.stability.send(match seconds < stands_after {
@@ -87,14 +116,14 @@ fn a_shutdown_waits_for_a_stand_but_not_for_long() {
 
 #[test]
 fn a_shutdown_without_a_bus_ends_within_four_seconds() {
-    let (mut bench, _) = standing(Priority::High);
+    let (mut bench, _) = standing(Buggy::Driver);
     bench.bus().set_plugged(false);
     assert!(seconds_to_stop(&mut bench, |_, _| {}) < 4.0);
 }
 
 #[test]
 fn a_panic_in_the_control_loop_parks_until_start_is_pressed() {
-    let (mut bench, ends) = standing(Priority::High);
+    let (mut bench, ends) = standing(Buggy::Driver);
     ends.bug.send(Bug);
     bench.run_with(5.0, stand);
     assert_eq!(bench.drives(), [Parking, Parked]);
@@ -113,18 +142,22 @@ fn a_panic_in_the_control_loop_parks_until_start_is_pressed() {
 }
 
 #[test]
-fn a_panic_elsewhere_does_not_park() {
-    for priority in [Priority::Normal, Priority::Low] {
-        let (mut bench, ends) = standing(priority);
+fn a_panic_parks_only_if_its_reactor_steers_the_robot() {
+    for (buggy, drives) in [
+        (Buggy::Planner, &[Parking][..]),
+        (Buggy::Skill, &[Parking]),
+        (Buggy::Onlooker, &[]),
+    ] {
+        let (mut bench, ends) = standing(buggy);
         ends.bug.send(Bug);
         bench.run_with(1.0, stand);
-        assert_eq!(bench.drives(), []);
+        assert_eq!(bench.drives(), drives);
     }
 }
 
 #[test]
 fn a_stall_parks_until_goals_have_come_again_for_a_while() {
-    let (mut bench, _) = standing(Priority::High);
+    let (mut bench, _) = standing(Buggy::Driver);
     bench.run(0.2);
     bench.run_with(0.1, stand);
     assert_eq!(bench.drives(), [], "a hand-over is no stall");
@@ -143,7 +176,7 @@ fn goals_for_the_head_alone_or_that_are_not_numbers_are_a_stall() {
     let mut head = ServoGoals::default();
     head.0[Joint::HeadPan] = Some(Goal::at(0.0));
     for goals in [head, ServoGoals(Joints([Some(Goal::at(f32::NAN)); 20]))] {
-        let (mut bench, _) = standing(Priority::High);
+        let (mut bench, _) = standing(Buggy::Driver);
         bench.run_with(0.3, |bench| bench.goals.send(goals.clone()));
         assert_eq!(bench.drives(), [Parking]);
     }
@@ -160,7 +193,7 @@ fn the_first_goals_are_awaited_for_five_seconds() {
 
 #[test]
 fn with_stale_sensors_the_robot_sits_blind_and_resumes_when_they_are_back() {
-    let (mut bench, _) = standing(Priority::High);
+    let (mut bench, _) = standing(Buggy::Driver);
     bench.bus().set_dead(board::ID, true);
     bench.run_with(4.0, stand);
     assert_eq!(bench.drives(), [Parking, Parked]);
@@ -173,7 +206,7 @@ fn with_stale_sensors_the_robot_sits_blind_and_resumes_when_they_are_back() {
 
 #[test]
 fn reset_parks_and_then_resumes() {
-    let (mut bench, _) = standing(Priority::High);
+    let (mut bench, _) = standing(Buggy::Driver);
     bench.bus().press_reset();
     bench.run_with(3.0, stand);
     assert_eq!(bench.drives(), [Parking, Parked, Active]);
@@ -181,7 +214,7 @@ fn reset_parks_and_then_resumes() {
 
 #[test]
 fn a_dead_servo_and_a_noisy_line_do_not_park() {
-    let (mut bench, _) = standing(Priority::High);
+    let (mut bench, _) = standing(Buggy::Driver);
     bench.bus().set_dead(Joint::RightShoulderPitch.id(), true);
     bench.bus().spoil_at_random(0.02, 1);
     bench.run_with(5.0, stand);

@@ -1,14 +1,20 @@
 //! Sitting down, under physics.
 
-use darwin::motion::planning::StraightWalker;
-use darwin::motion::{self, Stability};
-use darwin::platform::Park;
-use darwin::sensing::Sensing;
-use darwin_body::Joint;
-use darwin_simulator::{Posture, Truth};
-use nuclear_ros::{Emit, Probe};
+use std::time::Duration;
 
-use crate::rig::Rig;
+use darwin::motion::planning::StraightWalker;
+use darwin::motion::skill::Kick;
+use darwin::motion::{self, Stability};
+use darwin::platform::{Line, Park, Resume, ServoBus, ServoGoals, Simulator};
+use darwin::safety;
+use darwin::sensing::Sensing;
+use darwin_body::{Joint, Side};
+use darwin_simulator::{Pace, Posture, RobotId, Truth};
+use nuclear_ros::config::Layers;
+use nuclear_ros::director::{Root, Task};
+use nuclear_ros::{Emit, Message, PowerPlant, Probe, Reactions, Reactor, Time, Trigger};
+
+use crate::rig::{Plan, Rig};
 use crate::seeds::seeds;
 
 pub(crate) fn is_seated(truth: &Truth) -> bool {
@@ -32,7 +38,7 @@ fn walking(seed: u64) -> (Rig, Emit<Park>, Probe<Stability>) {
 #[track_caller]
 fn assert_rests_relaxed(rig: &Rig, what: &str) {
     assert!((1..=20).all(|id| !rig.bus(|bus| bus.drive(id).torque_on)));
-    rig.world(|world| world.advance(std::time::Duration::from_secs(3)));
+    rig.world(|world| world.advance(Duration::from_secs(3)));
     let truth = rig.truth();
     let (tilt, rate) = (truth.torso.tilt(), truth.torso.angular_rate.norm());
     assert!(
@@ -65,6 +71,85 @@ fn a_robot_that_is_parked_in_mid_stride_stays_upright() {
     for seed in seeds(0..3) {
         park_in_mid_stride(seed, 0.088 * seed as f32);
     }
+}
+
+/// A second plant does as the guardian does: it opens the bus anew, knowing nothing, and parks.
+#[test]
+fn a_robot_whose_program_dies_in_mid_stride_is_seated_by_another() {
+    for seed in seeds(0..2) {
+        let empty = || PowerPlant::builder().provide(Layers::empty());
+        let simulator = Simulator::new(seed);
+        let simulation = simulator.simulation();
+        let program = safety::install(empty(), simulator.line()).install(simulator);
+        let program = motion::install(program).install(Sensing::default());
+        let mut program = program.install(StraightWalker).stepped().unwrap();
+        program.advance(Duration::from_millis(4000 + 88 * (seed % 6)));
+
+        let port = simulation.port(RobotId::FIRST);
+        let guardian = empty().install(ServoBus::new(Line::over(port)));
+        guardian.emitter::<ServoGoals>();
+        guardian.emitter::<Resume>();
+        guardian.emitter().send(Park);
+        let mut guardian = guardian.stepped().unwrap();
+        let clock = guardian.handle().clock().clone();
+        simulation.follow(Pace::Virtual, move || clock.now() - Time::ZERO);
+        guardian.advance(Duration::from_secs(3));
+        let truth = simulation.with_world(|world| world.truth(RobotId::FIRST));
+        assert!(is_seated(&truth) && truth.falls == 0, "seed {seed}");
+    }
+}
+
+#[derive(Message)]
+struct KickNow(Side);
+
+struct Striker;
+
+impl Reactor for Striker {
+    fn install(&mut self, reactions: &mut Reactions<Self>) {
+        reactions.on(|_: &Self, order: Trigger<KickNow>| {
+            Root::with(Task::new(Kick { foot: order.0 }).priority(1))
+        });
+    }
+}
+
+/// Standing, or walking if `change` makes it.
+fn striker(seed: u64, change: impl FnOnce(Plan) -> Plan) -> (Rig, Emit<KickNow>, Probe<Stability>) {
+    let stability = Probe::new();
+    let plan = Rig::plan(Posture::Standing).seed(seed).with_safety();
+    let plan = plan.install(Sensing::default()).with(motion::install);
+    let plan = change(plan.install(Striker).install(stability.clone()));
+    let kick = plan.builder().emitter();
+    let mut rig = plan.start();
+    rig.advance(1.5);
+    (rig, kick, stability)
+}
+
+#[test]
+fn a_shutdown_early_in_a_kick_waits_for_the_foot_to_come_down() {
+    for seed in seeds(0..2) {
+        let (mut rig, kick, stability) = striker(seed, |plan| plan);
+        kick.send(KickNow(Side::BOTH[seed as usize % 2]));
+        rig.advance(0.008 + 0.064 * seed as f32);
+        assert_eq!(**stability.take().last().unwrap(), Stability::Committed);
+        let seconds = rig.shut_down();
+        assert!(seconds < 4.0, "{seconds} s");
+        assert_rests_relaxed(&rig, &format!("seed {seed}"));
+    }
+}
+
+#[test]
+fn a_kick_that_still_waits_for_a_stand_at_a_shutdown_never_begins() {
+    let (mut rig, kick, stability) = striker(0, |plan| plan.install(StraightWalker));
+    kick.send(KickNow(Side::Left));
+    rig.advance(0.1);
+    rig.shut_down();
+    assert!(
+        stability
+            .take()
+            .iter()
+            .all(|it| **it != Stability::Committed)
+    );
+    assert_rests_relaxed(&rig, "shut down");
 }
 
 #[test]

@@ -23,3 +23,6 @@ pub use leg::Unreachable;
 pub use limb::{Limb, Side};
 pub use mounting::Mounting;
 pub use stance::STANCE;
+
+/// The acceleration of free fall, in m/s².
+pub const GRAVITY: f32 = 9.81;

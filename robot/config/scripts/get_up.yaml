@@ -1,6 +1,9 @@
 # Getting up. Angles are in degrees; docs/scripts.md has the format.
 # The robot is in balance all through each of these, so they can be played more slowly.
 
+# After this many scripts without standing, it gives up and is parked until START is pressed.
+most_tries: 8
+
 # From sitting, or any other pose on the feet.
 upright:
   frames:

@@ -49,6 +49,3 @@ pub use settings::{GameSettings, Settings, Variation};
 pub use simulation::{Pace, SimulatedPort, Simulation};
 pub use truth::{Impacts, Motion, Truth};
 pub use world::{RobotId, STEP, World};
-
-/// In m/s².
-pub const GRAVITY: f32 = 9.81;

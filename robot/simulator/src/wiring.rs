@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use darwin_body::{Joint, Joints, Mounting, Side};
+use darwin_body::{GRAVITY, Joint, Joints, Mounting, Side};
 use darwin_bus::emulator::Emulator;
 use darwin_bus::packet::Alarms;
 use darwin_bus::{board, foot, servo};
 use nalgebra::Vector2;
 
-use crate::{Command, FootReading, GRAVITY, RobotId, ServoReading, World};
+use crate::{Command, FootReading, RobotId, ServoReading, World};
 
 const FULL_OUTPUT: f32 = servo::FULL_OUTPUT as f32;
 /// How long a servo strains without moving before it gives up. The manual has no figure.

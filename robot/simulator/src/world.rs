@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use darwin_body::{Body, Joint, Joints};
+use darwin_body::{Body, GRAVITY, Joint, Joints};
 use darwin_field::Dimensions;
 use nalgebra::{Vector2, Vector3};
 use rapier3d_f64::prelude::{IntegrationParameters, PhysicsWorld, Vector};
@@ -13,7 +13,7 @@ use crate::chance::{Chance, Purpose};
 use crate::obstacle::Obstacle;
 use crate::referee::{self, Referee};
 use crate::robot::Robot;
-use crate::{Command, GRAVITY, Placement, Readings, Scene, Settings, Spot, Truth, field};
+use crate::{Command, Placement, Readings, Scene, Settings, Spot, Truth, field};
 
 /// The world moves in steps of this length: two for each cycle of the bus.
 pub const STEP: Duration = Duration::from_millis(4);

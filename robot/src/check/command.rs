@@ -20,17 +20,19 @@ pub struct Check {
 impl Check {
     /// Checks the robot that `options` names. A device that cannot be opened is a finding too.
     pub fn run(&self, options: &Options) -> Result<Findings, BoxError> {
+        let platform = options.layers.platform;
         let (inspector, results) = Inspector::new();
         let plant = options.install_platform(options.empty_plant("check"))?;
         let plant = plant.install(inspector).build()?;
         let device = plant.handle().service::<DeviceError>();
         // A bad path shows before the robot moves, and no older result outlasts a crash.
-        self.write(&Findings::failure("it did not end"))?;
+        self.write(&Findings::failure("it did not end").on(platform))?;
         plant.run()?;
         let findings = match device.check() {
             Ok(()) => results.try_recv()?,
             Err(error) => Findings::failure(error.to_string()),
         };
+        let findings = findings.on(platform);
         self.write(&findings)?;
         Ok(findings)
     }

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use crate::roles::Platform;
+
 /// How one test ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -29,7 +31,10 @@ pub struct Finding {
 
 /// All the tests of a check. It prints as a table.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Findings(Vec<Finding>);
+pub struct Findings {
+    all: Vec<Finding>,
+    platform: Option<Platform>,
+}
 
 impl Verdict {
     pub(super) fn passed_if(passed: bool) -> Self {
@@ -45,7 +50,7 @@ impl Findings {
         verdict: Verdict,
         detail: impl Into<String>,
     ) {
-        self.0.push(Finding {
+        self.all.push(Finding {
             test,
             part: part.to_string(),
             verdict,
@@ -65,9 +70,15 @@ impl Findings {
         findings
     }
 
+    /// Says what was checked, so that the simulator's results never pass for a robot's.
+    pub(super) fn on(mut self, platform: Platform) -> Self {
+        self.platform = Some(platform);
+        self
+    }
+
     /// The tests that ended so, in the order in which they ran.
     pub fn with(&self, verdict: Verdict) -> impl Iterator<Item = &Finding> {
-        self.0.iter().filter(move |it| it.verdict == verdict)
+        self.all.iter().filter(move |it| it.verdict == verdict)
     }
 
     /// The report that CI servers read.
@@ -77,10 +88,11 @@ impl Findings {
             writeln!(f, r#"<?xml version="1.0" encoding="UTF-8"?>"#)?;
             writeln!(
                 f,
-                r#"<testsuite name="darwin check" tests="{}" failures="{failures}" errors="0" skipped="{skipped}">"#,
-                self.0.len()
+                r#"<testsuite name="{}" tests="{}" failures="{failures}" errors="0" skipped="{skipped}">"#,
+                self.title(),
+                self.all.len()
             )?;
-            for finding in &self.0 {
+            for finding in &self.all {
                 let [test, part, detail] =
                     [finding.test, &finding.part, &finding.detail].map(escaped);
                 write!(f, r#"  <testcase classname="darwin.{test}" name="{part}">"#)?;
@@ -95,6 +107,14 @@ impl Findings {
         })
     }
 
+    fn title(&self) -> &'static str {
+        match self.platform {
+            Some(Platform::Sim) => "darwin check of the simulator (--platform sim)",
+            Some(Platform::Hardware) => "darwin check of the robot (--platform hardware)",
+            None => "darwin check",
+        }
+    }
+
     fn counts(&self) -> [usize; 3] {
         [Verdict::Passed, Verdict::Failed, Verdict::Skipped].map(|it| self.with(it).count())
     }
@@ -107,7 +127,7 @@ impl fmt::Display for Findings {
             part,
             verdict,
             detail,
-        } in &self.0
+        } in &self.all
         {
             let verdict = match verdict {
                 Verdict::Passed => "ok",
@@ -117,7 +137,11 @@ impl fmt::Display for Findings {
             writeln!(f, "{verdict:8}{part:22}{test:10}{detail}")?;
         }
         let [passed, failed, skipped] = self.counts();
-        writeln!(f, "{passed} passed, {failed} failed, {skipped} skipped")
+        let title = self.title();
+        writeln!(
+            f,
+            "{title}: {passed} passed, {failed} failed, {skipped} skipped"
+        )
     }
 }
 

@@ -1,11 +1,11 @@
 //! The tests of a robot at rest.
 
-use darwin_body::{Joint, Joints, Side};
+use darwin_body::{GRAVITY, Joint, Joints, Side};
 use darwin_bus::{board, foot};
 use nalgebra::Vector3;
 
 use super::{Findings, Verdict};
-use crate::platform::{GRAVITY, Readings, Thresholds};
+use crate::platform::{Readings, Thresholds};
 use crate::sensing::LARGEST_BIAS;
 
 const CYCLES: usize = 100;

@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use darwin_body::Side;
+use darwin_body::{GRAVITY, Side};
 use nalgebra::Vector2;
 use nuclear_ros::Time;
 
-use crate::platform::GRAVITY;
 use crate::sensing::Sensors;
 
 /// How far the torso leans forward in the stance.

@@ -1,11 +1,11 @@
 //! From the bus's counts to the robot's units, and back.
 
-use darwin_body::{Body, Joint, Joints, Mounting, Side};
+use darwin_body::{Body, GRAVITY, Joint, Joints, Mounting, Side};
 use darwin_bus::{Command, Snapshot, board, foot, servo};
 use nalgebra::{Vector2, Vector3};
 use nuclear_ros::Time;
 
-use super::{BusSettings, Buttons, FootLoad, GRAVITY, Goal, Imu, JointReading, Readings};
+use super::{BusSettings, Buttons, FootLoad, Goal, Imu, JointReading, Readings};
 
 /// What differs from one robot to the next.
 #[derive(Clone, Debug)]

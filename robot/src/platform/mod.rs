@@ -29,6 +29,3 @@ pub const CYCLE: std::time::Duration = std::time::Duration::from_millis(8);
 
 /// The bus's own thread, which goes on whatever the other workers do. Safety runs there too.
 pub(crate) const POOL: nuclear_ros::Pool = nuclear_ros::Pool::new("bus");
-
-/// In m/s².
-pub(crate) const GRAVITY: f32 = 9.81;

@@ -7,11 +7,13 @@
 use std::io::{self, BufRead, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use darwin_bus::SerialPort;
 use nuclear_ros::{BoxError, Clock, Configuration, Configured, Reactions, Reactor, Trigger};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use crate::platform::{BusSettings, CYCLE, Drive, POOL, Servos};
 
@@ -23,8 +25,12 @@ const PATIENCE: Duration = Duration::from_secs(20);
 
 /// The guardian's whole life. It returns when the robot's process has ended and the robot is relaxed.
 pub fn run() -> Result<(), BoxError> {
-    // Or `killall darwin` would end both. Without /proc it merely keeps its name.
+    // Or `killall -9 darwin` would end both. Without /proc it merely keeps its name.
     let _ = fs::write("/proc/self/comm", SUBCOMMAND);
+    // A service manager or a closing session signals every process. This one ends by itself.
+    for signal in [SIGHUP, SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, Arc::default())?;
+    }
     let Some(settings) = last_orders(io::stdin().lock()) else {
         return Ok(());
     };
@@ -39,7 +45,6 @@ pub fn run() -> Result<(), BoxError> {
         servos.cycle(clock.now());
         thread::sleep(CYCLE.saturating_sub(began.elapsed()));
     }
-    // Only now, since a terminal that is not being read would block it.
     tracing::warn!("darwin ended with its servos driven, and its guardian has relaxed the robot");
     Ok(())
 }
@@ -103,6 +108,7 @@ impl Guardian {
             .process_group(0)
             .spawn()
             .map_err(|error| format!("cannot start the guardian: {error}"))?;
+        tracing::info!("the guardian is process {}", process.id());
         self.process = Some(process);
         Ok(())
     }

@@ -4,10 +4,12 @@
 //! docs/safety.md lists the causes.
 
 pub mod guardian;
+mod steering;
 mod supervisor;
 mod watch;
 
 use nuclear_ros::Builder;
+use nuclear_ros::bridge::NoSimTime;
 
 use self::guardian::Guardian;
 use self::supervisor::Supervisor;
@@ -20,7 +22,11 @@ const BUS_PRIORITY: u8 = 40;
 /// [`guardian`], so the program must be `darwin`.
 pub fn install(mut plant: Builder, line: Line) -> Builder {
     if matches!(line, Line::Hardware) {
-        plant = (plant.pool(POOL.realtime(BUS_PRIORITY))).install(Guardian::default());
+        let reason = "a real robot would freeze in mid-step whenever /clock stopped";
+        plant = plant
+            .provide(NoSimTime::because(reason))
+            .pool(POOL.realtime(BUS_PRIORITY))
+            .install(Guardian::default());
     }
     plant
         .install(ServoBus::new(line))

@@ -3,19 +3,20 @@
 use std::time::Duration;
 
 use nuclear_ros::{
-    Configuration, Configured, Failure, FailureKind, PlantHandle, Priority, Reactions, Reactor,
-    ReadyToStop, Stopping, Time, Trigger, With,
+    Configuration, Configured, Failure, PlantHandle, Priority, Reactions, Reactor, ReadyToStop,
+    Stopping, Time, Trigger, With,
 };
 
+use super::steering::Steering;
 use super::watch::{Patience, Watch};
 use crate::motion::Stability;
 use crate::platform::{CYCLE, Drive, POOL, Park, Pressed, Readings, Resume, ServoGoals};
 use crate::sensing::Sensors;
 
-/// How long a walk or a kick gets to end before a shutdown parks the robot regardless.
-const TIME_TO_HALT: Duration = Duration::from_millis(1500);
+/// How long a shutdown waits for a stand. By then a kick that had just begun has both feet down.
+const TIME_TO_HALT: Duration = Duration::from_millis(1900);
 /// That, the two seconds of sitting down, and some slack.
-const TIME_TO_STOP: Duration = Duration::from_millis(3800);
+const TIME_TO_STOP: Duration = Duration::from_millis(3950);
 /// Workers that are further behind the bus than this are still clearing a backlog.
 const MOST_LAG: Duration = CYCLE.saturating_mul(10);
 
@@ -30,6 +31,7 @@ enum Hold {
 #[derive(Debug, Default)]
 pub(super) struct Supervisor {
     watch: Watch,
+    steering: Steering,
     hold: Option<Hold>,
     /// When a shutdown stops waiting for the robot to stand.
     halt_by: Option<Time>,
@@ -43,10 +45,11 @@ impl Reactor for Supervisor {
             .configuration("safety.yaml")
             .defaults(include_str!("../../config/safety.yaml"))
             .pool(POOL);
+        reactions.on(Self::start).startup();
         reactions.on(Self::supervise).pool(POOL);
         reactions.on(Self::note_goals).pool(POOL);
         reactions
-            .on(Self::park_after_panic)
+            .on(Self::park_after_failure)
             .pool(POOL)
             .priority(Priority::Realtime);
         reactions.on(Self::resume_on_start).pool(POOL);
@@ -57,6 +60,10 @@ impl Reactor for Supervisor {
 impl Supervisor {
     fn configure(&mut self, patience: Configuration<Patience>) {
         self.watch.patience = *patience;
+    }
+
+    fn start(&mut self, plant: PlantHandle) {
+        self.steering = Steering::of(plant.graph());
     }
 
     fn supervise(
@@ -96,16 +103,13 @@ impl Supervisor {
         self.watch.note_goals(&goals);
     }
 
-    fn park_after_panic(&mut self, failure: Trigger<Failure>, plant: PlantHandle) -> Option<Park> {
+    fn park_after_failure(&mut self, failure: Trigger<Failure>) -> Option<Park> {
         let hold = Some(Hold::UntilStartIsPressed);
-        if self.hold >= hold
-            || failure.kind != FailureKind::Panic
-            || !in_control_loop(&failure, &plant)
-        {
+        if self.hold >= hold || !self.steering.is_hit_by(&failure) {
             return None;
         }
         tracing::error!(
-            "parking: {} panicked; press START to resume",
+            "parking: {} failed; press START to resume",
             failure.reaction
         );
         self.hold = hold;
@@ -134,14 +138,4 @@ impl Supervisor {
         tracing::info!("resuming");
         Some(Resume)
     }
-}
-
-/// Sensing and motion are known by their urgency: a reactor of theirs has a reaction of high priority.
-fn in_control_loop(failure: &Failure, plant: &PlantHandle) -> bool {
-    plant.graph().reactors.iter().any(|reactor| {
-        let rest = failure.reaction.strip_prefix(&reactor.name);
-        let mut priorities = reactor.reactions.iter().map(|reaction| reaction.priority);
-        rest.is_some_and(|rest| rest.starts_with("::"))
-            && priorities.any(|priority| matches!(priority, Priority::High | Priority::Realtime))
-    })
 }

@@ -6,10 +6,11 @@
 //! works as well lying down. The heading is the gyro's alone, so the bias matters most
 //! about the vertical. That is learnt at rest, or failing that from the supporting foot.
 
+use darwin_body::GRAVITY;
 use nalgebra::{Matrix3, SMatrix, SVector, UnitQuaternion, Vector3};
 
 use super::SensingSettings;
-use crate::platform::{GRAVITY, Imu};
+use crate::platform::Imu;
 
 // Where each part of the error is: tilt about the odometry's x and y, velocity, and bias.
 const TILT: usize = 0;

@@ -1,11 +1,12 @@
 //! The CM-730's gyro and accelerometer.
 
+use darwin_body::GRAVITY;
 use nalgebra::Vector3;
 use serde::{Deserialize, Serialize};
 
 use super::DT;
+use crate::Motion;
 use crate::chance::Chance;
-use crate::{GRAVITY, Motion};
 
 /// One count of the accelerometer, in m/s².
 const ACCELEROMETER_STEP: f32 = GRAVITY / 128.0;

@@ -1,7 +1,7 @@
 //! The robot as a mechanism: nothing holds it up or steadies it.
 
-use darwin_body::{Body, Joint, Joints, STANCE};
-use darwin_simulator::{GRAVITY, Placement, Posture, STEP, Settings, Truth, World};
+use darwin_body::{Body, GRAVITY, Joint, Joints, STANCE};
+use darwin_simulator::{Placement, Posture, STEP, Settings, Truth, World};
 use nalgebra::Vector3;
 
 use crate::{assert_near, exact, in_the_air, placed, seconds, world_with};

@@ -1,7 +1,7 @@
 //! The inertial sensors and the feet.
 
-use darwin_body::Body;
-use darwin_simulator::{GRAVITY, Placement, Posture, STEP, World};
+use darwin_body::{Body, GRAVITY};
+use darwin_simulator::{Placement, Posture, STEP, World};
 use nalgebra::{Vector2, Vector3};
 
 use crate::{assert_near, exact, in_the_air, placed, seconds};

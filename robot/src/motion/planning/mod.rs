@@ -7,8 +7,8 @@ mod recover;
 mod straight;
 mod teleop;
 
-pub use halt::{Halt, Halter};
+pub(super) use halt::Halter;
 pub use look_ahead::LookAhead;
-pub use recover::Recovery;
-pub use straight::{StraightWalker, WalkStraight};
+pub use recover::{Recover, Recovery};
+pub use straight::StraightWalker;
 pub use teleop::{Teleop, VelocityCommand};

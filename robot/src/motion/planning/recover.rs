@@ -14,7 +14,7 @@ use crate::platform::Drive;
 use crate::sensing::Sensors;
 
 /// The task of bracing for every fall, and of getting up after it and at the start.
-struct Recover;
+pub struct Recover;
 
 /// Above that of every other root task.
 const PRIORITY: i32 = 3;

@@ -11,10 +11,9 @@ const STEERING: f32 = 1.0;
 /// More would slow the walk noticeably.
 const MOST_TURN: f32 = 0.3;
 
-/// The task of walking at full speed in the direction that the robot faced at the start.
-pub struct WalkStraight;
+struct WalkStraight;
 
-/// Requests and provides [`WalkStraight`].
+/// Walks at full speed in the direction that the robot faced at the start.
 pub struct StraightWalker;
 
 impl Reactor for StraightWalker {

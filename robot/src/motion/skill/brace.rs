@@ -20,11 +20,11 @@ pub struct Brace {
 
 /// The task of keeping every limb, with its motors off.
 #[derive(Clone, Copy, Debug)]
-pub struct Relax;
+pub(crate) struct Relax;
 
 /// Provides [`Brace`], from `scripts/brace.yaml`, and [`Relax`].
 #[derive(Default)]
-pub struct Bracer {
+pub(crate) struct Bracer {
     scripts: Option<Configuration<Scripts>>,
     player: Option<Player>,
 }

@@ -1,5 +1,6 @@
 //! Getting from any pose to the stance.
 
+use std::num::NonZeroU8;
 use std::time::Duration;
 
 use darwin_body::Side;
@@ -20,20 +21,27 @@ const SETTLING: Duration = Duration::from_millis(160);
 const STANDING: f32 = 18f32.to_radians();
 
 /// The task of getting into the stance, from sitting or lying. It is done once the robot stands
-/// still, after as many tries as that takes.
+/// still. It fails if that takes more scripts than `most_tries`, which parks the robot.
 #[derive(Clone, Copy, Debug)]
 pub struct GetUp;
 
 /// Provides [`GetUp`], from `scripts/get_up.yaml`.
 #[derive(Default)]
-pub struct Riser {
+pub(crate) struct Riser {
     scripts: Option<Configuration<Scripts>>,
     attempt: Option<(Attempt, Player)>,
     stillness: Stillness,
+    /// The scripts played since the robot last stood. A fall on the way does not clear it.
+    tries: u8,
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("the robot is still down after {0} tries at getting up, and gives up")]
+struct StillDown(u8);
 
 #[derive(Serialize, Deserialize)]
 struct Scripts {
+    most_tries: NonZeroU8,
     upright: Source,
     kneeling: Source,
     front: Source,
@@ -49,6 +57,8 @@ enum Attempt {
     Upright,
     Kneeling,
     Lying(Direction),
+    /// It has said so, and holds the stance.
+    Done,
 }
 
 impl Reactor for Riser {
@@ -81,23 +91,31 @@ impl Riser {
         _: Provide<GetUp>,
         sensors: Trigger<Sensors>,
         stopping: Option<With<Stopping>>,
-    ) -> Limbs {
+    ) -> Result<Limbs, StillDown> {
         let play = |script| Player::new(script, sensors.time, &sensors.angles);
         let (attempt, player) = self
             .attempt
             .get_or_insert_with(|| (Attempt::Waiting, play(Script::default())));
 
-        if self.stillness.observe(&sensors) >= SETTLING && player.is_finished(sensors.time) {
+        let is_still = self.stillness.observe(&sensors) >= SETTLING;
+        if is_still && player.is_finished(sensors.time) && *attempt != Attempt::Done {
             match (attempt.next(&sensors), &self.scripts) {
-                (None, _) => return Pack::done(),
+                (None, _) => {
+                    (*attempt, self.tries) = (Attempt::Done, 0);
+                    return Ok(Pack::done());
+                }
+                (Some(_), Some(scripts)) if self.tries >= scripts.most_tries.get() => {
+                    return Err(StillDown(std::mem::take(&mut self.tries)));
+                }
                 (Some(next), Some(scripts)) if stopping.is_none() => {
                     tracing::debug!(?next, "getting up");
+                    self.tries += 1;
                     (*attempt, *player) = (next, play(scripts.of(next)));
                 }
                 _ => {}
             }
         }
-        whole_body(&player.goals(sensors.time, &sensors.angles))
+        Ok(whole_body(&player.goals(sensors.time, &sensors.angles)))
     }
 }
 
@@ -131,7 +149,7 @@ impl Attempt {
 impl Scripts {
     fn of(&self, attempt: Attempt) -> Script {
         match attempt {
-            Attempt::Waiting => Script::default(),
+            Attempt::Waiting | Attempt::Done => Script::default(),
             Attempt::Upright => self.upright.script(),
             Attempt::Kneeling => self.kneeling.script(),
             Attempt::Lying(Direction::Front) => self.front.script(),

@@ -10,12 +10,12 @@ use crate::motion::script::{Keyframe, Player, Script};
 use crate::platform::Goal;
 use crate::sensing::Sensors;
 
-/// The weakest of all tasks, which is always requested. The platform takes a cycle without goals
-/// for a stall.
-pub(super) struct Idle;
+/// The task of doing nothing. It is always requested, as the weakest of all, since the platform
+/// takes a cycle without goals for a stall.
+pub(crate) struct Idle;
 
 /// Holds the stance while the robot is up and has nothing to do.
-pub struct Stander {
+pub(crate) struct Stander {
     to_stance: Script,
     player: Option<Player>,
 }
