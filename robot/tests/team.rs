@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use darwin::game::GameState;
+use darwin::game::{GameState, Phase};
 use darwin::localisation::{BallEstimate, RobotPose};
 use darwin::motion::Stability;
 use darwin::team::Duty::{self, Attack, Support};
@@ -209,11 +209,19 @@ fn a_robot_that_is_down_penalised_lost_or_blind_hands_over() {
 }
 
 #[test]
-fn when_nobody_sees_the_ball_all_seek_it() {
+fn when_nobody_sees_the_ball_all_seek_it_but_only_one_goes_to_the_kick_off() {
     let mut pitch = Pitch::new(&[1.0, 2.0]);
     assert_eq!(pitch.play(10), [Attack, Support]);
     pitch.robots.iter_mut().for_each(|it| it.distance = None);
     assert_eq!(pitch.play(50), [Attack, Attack]);
+
+    for robot in &pitch.robots {
+        robot.game.send(GameState {
+            phase: Phase::Ready,
+            ..GameState::default()
+        });
+    }
+    assert_eq!(pitch.play(6), [Attack, Support]);
 }
 
 #[test]

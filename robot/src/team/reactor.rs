@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::report::{Claim, SharedBall, TeamReport};
 use super::{Duty, TeamBall, choice};
-use crate::game::{GameState, Player};
+use crate::game::{GameState, Phase, Player};
 use crate::localisation::{BallEstimate, RobotPose};
 use crate::motion::Stability;
 
@@ -107,29 +107,18 @@ impl TeamPlay {
     ) -> (Option<Duty>, Option<TeamBall>, Result<(), SendError>) {
         self.forget_the_silent(now);
 
-        let is_penalised = game.is_some_and(|game| game.penalised);
+        let game = game.map_or_else(GameState::default, |game| *game);
+        let pose = pose.filter(|_| !game.penalised);
+        let ball = ball.filter(|ball| self.is_recent(now - ball.seen_at));
         let is_down = stability.is_some_and(|stability| *stability <= Stability::Down);
-        let ball = ball.filter(|ball| !is_penalised && self.is_recent(now - ball.seen_at));
         let mut own = TeamReport {
             player: self.player,
-            claim: None,
-            ball: None,
-        };
-        if let (Some(pose), Some(ball)) = (pose, ball) {
-            let position = pose.odometry_to_field * ball.position;
-            let to_ball = position - pose.ground_to_field.position();
-            own.claim = (!is_down && !self.keeps_goal).then(|| Claim {
-                effort: choice::effort(to_ball, self.settings.detour),
-                is_attacking: self.duty == Duty::Attack,
-            });
-            own.ball = pose.is_certain.then(|| SharedBall {
-                x: position.x,
-                y: position.y,
-                deviation: ball.deviation,
-                age: now - ball.seen_at,
-            });
+            claim: (pose.as_deref())
+                .filter(|_| !is_down && !self.keeps_goal)
+                .and_then(|pose| self.claim(pose, ball.as_deref(), game.phase)),
+            ball: (pose.zip(ball)).and_then(|(pose, ball)| SharedBall::new(&pose, &ball, now)),
         }
-        let mut own = own.finite();
+        .finite();
 
         let reports = self.mates.values().map(|mate| &mate.report);
         let duty = choice::duty(&own, reports, self.settings.hysteresis);
@@ -138,6 +127,19 @@ impl TeamPlay {
             claim.is_attacking = duty == Duty::Attack;
         }
         (changed, self.best_ball(now), team.send(&own))
+    }
+
+    fn claim(&self, pose: &RobotPose, ball: Option<&BallEstimate>, phase: Phase) -> Option<Claim> {
+        let target = match phase {
+            // The ball is off the field, and only one robot may walk to the kick-off.
+            Phase::Ready => Point::default(),
+            _ => pose.odometry_to_field * ball?.position,
+        };
+        let to_ball = target - pose.ground_to_field.position();
+        Some(Claim {
+            effort: choice::effort(to_ball, self.settings.detour),
+            is_attacking: self.duty == Duty::Attack,
+        })
     }
 
     fn forget_the_silent(&mut self, now: Time) {

@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
+use nuclear_ros::Time;
 use serde::{Deserialize, Serialize};
 
 use crate::game::Player;
+use crate::localisation::{BallEstimate, RobotPose};
 
 /// One robot's view. A field that is added needs `#[serde(default)]`, for mates that lack it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -30,6 +32,19 @@ pub(super) struct SharedBall {
     pub(super) deviation: f32,
     /// An age and not a time, since the robots' clocks differ.
     pub(super) age: Duration,
+}
+
+impl SharedBall {
+    /// A robot that is unsure of its pose would put the ball in the wrong place, and shares none.
+    pub(super) fn new(pose: &RobotPose, ball: &BallEstimate, now: Time) -> Option<Self> {
+        let position = pose.odometry_to_field * ball.position;
+        pose.is_certain.then(|| Self {
+            x: position.x,
+            y: position.y,
+            deviation: ball.deviation,
+            age: now - ball.seen_at,
+        })
+    }
 }
 
 impl TeamReport {
