@@ -13,6 +13,7 @@ use darwin::platform::DeviceError;
 use darwin::report::ReportOutcome;
 use darwin::roles::{Options, Role};
 use darwin::safety::guardian;
+use darwin::vision::TableCommand;
 use nuclear_ros::bridge::RosArgs;
 use nuclear_ros::config::{Layers, Settings};
 use nuclear_ros::graph::Format;
@@ -61,6 +62,8 @@ enum Command {
     },
     /// Test the robot before a game: its devices, and a small movement of each joint
     Check(Check),
+    /// Print a classifier.yaml with a venue's colours, learnt from a few frames with boxes
+    Table(TableCommand),
     /// Sit the robot down if the process that started this one is killed
     #[command(name = guardian::SUBCOMMAND, hide = true)]
     Guardian,
@@ -130,6 +133,7 @@ fn run(command_line: CommandLine, logger: &Logger) -> Result<(), BoxError> {
                 failures => Err(format!("the robot failed {failures} of its tests").into()),
             }
         }
+        Command::Table(table) => print(&table.run()?),
         Command::Guardian => guardian::run(),
         Command::Graph { role, format } => {
             let plant = role.unwrap_or_default().inspect(options)?;

@@ -6,7 +6,7 @@ use super::Options;
 use crate::behaviour::{self, Position};
 use crate::sensing::Sensing;
 use crate::team::TeamPlay;
-use crate::{motion, ros};
+use crate::{motion, ros, vision};
 
 /// The options of the soccer role.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -28,7 +28,7 @@ impl Soccer {
     /// platform and a camera.
     pub fn install_player(&self, plant: Builder) -> Builder {
         let plant = plant.install(TeamPlay::default().keeping_goal(self.goalkeeper));
-        let plant = plant.install(Sensing::default());
+        let plant = vision::install(plant.install(Sensing::default()));
         let position = match self.goalkeeper {
             true => Position::Goalkeeper,
             false => Position::Striker,

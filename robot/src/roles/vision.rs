@@ -9,7 +9,7 @@ use super::{Options, Platform};
 use crate::camera::{FolderCamera, GeneratedCamera, Webcam};
 use crate::report::{Commentary, Detail, DetectionsFile};
 use crate::ros;
-use crate::vision::{BallDetector, Classifier, FieldFinder, is_named_like_a_frame};
+use crate::vision::{self, LightAdapter, is_named_like_a_frame};
 
 /// The options of the vision role.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -38,12 +38,13 @@ impl Vision {
             (None, Platform::Hardware) => plant.install(Webcam::default()),
         };
         let is_stream = self.folder.is_none() || self.looping;
+        let plant = match self.folder {
+            Some(_) => vision::install_for_stills(plant),
+            None => vision::install_for_stills(plant).install(LightAdapter),
+        };
         let plant = plant
             // Nothing moves in this role, so stopping is safe, and better than incomplete results.
             .stop_on_failure()
-            .install(Classifier::default())
-            .install(FieldFinder)
-            .install(BallDetector::default())
             .install(ros::with_vision(options.node.node()))
             .install(Commentary::new(if is_stream {
                 Detail::EverySecond

@@ -1,12 +1,29 @@
-//! The camera's topics.
+//! The camera's topics. Each message is made only while someone subscribes, on the bridge's niced threads.
 
+use image::ExtendedColorType;
+use image::codecs::jpeg::JpegEncoder;
+use nuclear_ros::With;
+use nuclear_ros::bridge::{Bridge, Qos, Topic};
 use nuclear_ros::msg::sensor_msgs;
 
 use super::conversions::camera_header;
-use crate::vision::Image;
+use crate::vision::{Image, Lens};
+
+/// Reliable, since rviz by default hears nothing else. Shallow, since an old image is of no use.
+const QOS: Qos = Qos::reliable(2);
+
+/// From 1 to 100.
+const JPEG_QUALITY: u8 = 75;
+
+pub(super) fn export(node: Bridge) -> Bridge {
+    let topic = |name| Topic::new(name).qos(QOS);
+    node.export_with(topic("camera/image_raw"), raw_image)
+        .export_with(topic("camera/image_raw/compressed"), compressed_image)
+        .export_with(topic("camera/camera_info"), camera_info)
+}
 
 /// Always `rgb8`. Jazzy's rviz takes `yuv422_yuy2` too, but gets its green wrong.
-pub(super) fn raw_image(image: &Image) -> sensor_msgs::Image {
+fn raw_image(image: &Image) -> sensor_msgs::Image {
     sensor_msgs::Image {
         header: camera_header(&image.frame),
         height: count(image.height()),
@@ -15,6 +32,44 @@ pub(super) fn raw_image(image: &Image) -> sensor_msgs::Image {
         is_bigendian: 0,
         step: count(3 * image.width()),
         data: image.pixels().into_owned().into_flattened(),
+    }
+}
+
+fn compressed_image(image: &Image) -> sensor_msgs::CompressedImage {
+    let (width, height) = (count(image.width()), count(image.height()));
+    let mut data = Vec::new();
+    let encoded = JpegEncoder::new_with_quality(&mut data, JPEG_QUALITY).encode(
+        image.pixels().as_flattened(),
+        width,
+        height,
+        ExtendedColorType::Rgb8,
+    );
+    if let Err(cause) = encoded {
+        tracing::warn!("cannot compress {}: {cause}", image.frame.name);
+    }
+    sensor_msgs::CompressedImage {
+        header: camera_header(&image.frame),
+        // As compressed_image_transport words it: the original, and what OpenCV decodes this to.
+        format: "rgb8; jpeg compressed bgr8".to_owned(),
+        data,
+    }
+}
+
+/// One for each image, under the same header, which is how subscribers pair them.
+fn camera_info(image: &Image, lens: With<Lens>) -> sensor_msgs::CameraInfo {
+    let lens = lens.scaled_to(image.size());
+    let [fx, fy] = lens.focal_length.to_array().map(f64::from);
+    let [cx, cy] = (lens.centre - 0.5).to_array().map(f64::from);
+    sensor_msgs::CameraInfo {
+        header: camera_header(&image.frame),
+        height: count(image.height()),
+        width: count(image.width()),
+        distortion_model: "plumb_bob".to_owned(),
+        d: lens.distortion.map(f64::from).to_vec(),
+        k: [fx, 0.0, cx, 0.0, fy, cy, 0.0, 0.0, 1.0],
+        r: [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0],
+        p: [fx, 0.0, cx, 0.0, 0.0, fy, cy, 0.0, 0.0, 0.0, 1.0, 0.0],
+        ..Default::default()
     }
 }
 

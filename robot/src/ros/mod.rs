@@ -15,9 +15,6 @@ use crate::vision::Balls;
 
 nuclear_ros::interfaces::include_package!("nuclear_ros");
 
-/// Reliable, since rviz by default hears nothing else. Shallow, since an old image is of no use.
-const IMAGE_QOS: Qos = Qos::reliable(2);
-
 /// Every fourth bus cycle, which is about rviz's frame rate.
 const POSE_PERIOD: Duration = Duration::from_millis(32);
 
@@ -52,13 +49,9 @@ impl NodeOptions {
     }
 }
 
-/// Adds the topics of the camera and the ball detector.
+/// Adds the topics of the camera and the ball detector. The plant needs [`vision`](crate::vision).
 pub fn with_vision(node: Bridge) -> Bridge {
-    node.export_with(
-        Topic::new("camera/image_raw").qos(IMAGE_QOS),
-        camera::raw_image,
-    )
-    .export::<Balls, msg::Balls>("balls")
+    camera::export(node).export::<Balls, msg::Balls>("balls")
 }
 
 /// Adds the body's description, state and transforms. The plant needs [`Sensing`](crate::sensing::Sensing).

@@ -3,12 +3,11 @@
 use glam::Vec2;
 use nuclear_ros::Message;
 
-use crate::ClassifiedImage;
+use crate::grid::Grid;
+use crate::{ClassifiedImage, Frame, Rgb};
 
-/// How many columns are scanned, whatever the frame's size.
-const COLUMNS: usize = 64;
-/// How many rows of each column are looked at, at least.
-const ROWS: usize = 200;
+/// The most columns that are scanned, whatever the frame's size.
+const COLUMNS: usize = 80;
 /// A column shows the field if carpet fills this share of it.
 const LEAST_CARPET: f32 = 0.03;
 /// The number of neighbouring columns that vote on each one's edge.
@@ -26,12 +25,19 @@ pub struct FieldView {
     pub boundary: Option<Boundary>,
 }
 
+impl FieldView {
+    /// Which frame this is.
+    pub fn frame(&self) -> &Frame {
+        &self.classified.image().frame
+    }
+}
+
 /// The far edge of the field. Robots and balls that stand in front of it do not dent it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Boundary {
     /// The corners of a convex line, from left to right. There is at least one.
     corners: Vec<Vec2>,
-    carpet_brightness: u8,
+    carpet: Rgb,
 }
 
 impl Boundary {
@@ -47,7 +53,12 @@ impl Boundary {
 
     /// The carpet's median brightness, from 1 to 255: a measure of the light on the field.
     pub fn carpet_brightness(&self) -> f32 {
-        f32::from(self.carpet_brightness.max(1))
+        f32::from(self.carpet[1].max(1))
+    }
+
+    /// The carpet's median colour.
+    pub fn carpet(&self) -> Rgb {
+        self.carpet
     }
 
     /// The highest row that the field reaches.
@@ -61,15 +72,16 @@ impl Boundary {
 
 /// Finds where the carpet ends in each of a few columns, and stretches a line over those points.
 pub fn find_field(classified: &ClassifiedImage) -> FieldView {
-    let image = classified.image();
-    let columns = (0..image.width()).step_by(image.width().div_ceil(COLUMNS));
+    let grid = classified.grid();
+    let columns = (0..grid.columns).step_by(grid.columns.div_ceil(COLUMNS));
     let tops: Vec<(usize, usize)> = columns
-        .filter_map(|x| Some((x, carpet_top(classified, x)?)))
+        .filter_map(|column| Some((column, carpet_top(grid, column)?)))
         .collect();
-    let corners = upper_hull(tops.windows(VOTERS).map(median_top));
+    let pixels: Vec<_> = tops.iter().map(|&top| refine(classified, top)).collect();
+    let corners = upper_hull(pixels.windows(VOTERS).map(median_top));
     let boundary = (!corners.is_empty()).then(|| Boundary {
         corners,
-        carpet_brightness: median_green(classified, &tops),
+        carpet: median_colour(classified, &tops),
     });
     FieldView {
         classified: classified.clone(),
@@ -77,40 +89,53 @@ pub fn find_field(classified: &ClassifiedImage) -> FieldView {
     }
 }
 
-/// The median green of the carpet below `tops`, each of which is itself a pixel of carpet.
-fn median_green(classified: &ClassifiedImage, tops: &[(usize, usize)]) -> u8 {
-    let image = classified.image();
-    let below = |&(x, top): &(usize, usize)| {
-        (top..image.height())
-            .step_by(image.height().div_ceil(32))
-            .map(move |y| (x, y))
-    };
-    let carpet = tops
-        .iter()
-        .flat_map(below)
-        .filter(|&(x, y)| classified.colour(x, y).is_carpet());
-    let mut greens: Vec<u8> = carpet.map(|(x, y)| image.pixel(x, y)[1]).collect();
-    let middle = greens.len() / 2;
-    *greens.select_nth_unstable(middle).1
-}
-
-/// The top of the stretch of column `x` in which carpet most outweighs everything else.
-/// That stretch spans field lines, but does not reach up to a green patch on the wall.
-fn carpet_top(classified: &ClassifiedImage, x: usize) -> Option<usize> {
-    let height = classified.image().height();
-    let step = (height / ROWS).max(1);
-    let (mut lead, mut best_lead, mut top) = (0_usize, 0, 0);
-    for y in (0..height).step_by(step).rev() {
-        lead = if classified.colour(x, y).is_carpet() {
-            lead + step
-        } else {
-            lead.saturating_sub(step)
-        };
-        if lead > best_lead {
-            (best_lead, top) = (lead, y);
+/// The median of each channel of the carpet below `tops`, each of which is itself a cell of carpet.
+fn median_colour(classified: &ClassifiedImage, tops: &[(usize, usize)]) -> Rgb {
+    let grid = classified.grid();
+    let (mut histograms, mut count) = ([[0_u16; 256]; 3], 0_u16);
+    for &(column, top) in tops {
+        let rows = (top..grid.rows).step_by(grid.rows.div_ceil(16));
+        for row in rows.filter(|&row| grid.colour(column, row).is_carpet()) {
+            let (x, y) = grid.lattice.pixel(column, row);
+            for (histogram, level) in histograms.iter_mut().zip(classified.image().pixel(x, y)) {
+                histogram[usize::from(level)] += 1;
+            }
+            count += 1;
         }
     }
-    (best_lead as f32 >= LEAST_CARPET * height as f32).then_some(top)
+    histograms.map(|histogram| {
+        let mut darker = 0;
+        let is_past_half = |&level: &u8| {
+            darker += histogram[usize::from(level)];
+            darker > count / 2
+        };
+        (0..=u8::MAX).find(is_past_half).unwrap_or(u8::MAX)
+    })
+}
+
+/// The top of the stretch of a column in which carpet most outweighs everything else.
+/// That stretch spans field lines, but does not reach up to a green patch on the wall.
+fn carpet_top(grid: &Grid, column: usize) -> Option<usize> {
+    let (mut lead, mut best_lead, mut top) = (0_usize, 0, 0);
+    for row in (0..grid.rows).rev() {
+        lead = match grid.colour(column, row).is_carpet() {
+            true => lead + 1,
+            false => lead.saturating_sub(1),
+        };
+        if lead > best_lead {
+            (best_lead, top) = (lead, row);
+        }
+    }
+    (best_lead as f32 >= LEAST_CARPET * grid.rows as f32).then_some(top)
+}
+
+/// The highest pixel of carpet between a column's top cell and the one above.
+fn refine(classified: &ClassifiedImage, (column, row): (usize, usize)) -> (usize, usize) {
+    let lattice = classified.grid().lattice;
+    let (x, y) = lattice.pixel(column, row);
+    let mut between = (y + 1).saturating_sub(lattice.step)..y;
+    let top = between.find(|&y| classified.colour(x, y).is_carpet());
+    (x, top.unwrap_or(y))
 }
 
 /// The middle column's top, moved to the median height so that a stray column cannot lift the hull.

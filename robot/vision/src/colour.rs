@@ -1,11 +1,13 @@
-//! Symbolic colours, and the look-up table that gives a pixel its own.
+//! Symbolic colours, and the palette that defines them.
 
 use std::ops::RangeInclusive;
 
+use glam::Vec3;
 use nuclear_ros::config;
 use serde::{Deserialize, Serialize};
 
 use crate::Rgb;
+use crate::settings::settings_file;
 
 /// What a pixel looks like.
 ///
@@ -38,6 +40,8 @@ impl Colour {
 /// The colours of the game. Hues are in degrees: red is 0, yellow 60 and green 120.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Palette {
+    /// The version of the file's format, which must be [`VERSION`](Self::VERSION).
+    pub version: u32,
     /// The hues at which the ball's colour begins, becomes full, starts to fade, and ends.
     /// The default spans orange and yellow.
     pub ball_hue: [f32; 4],
@@ -46,26 +50,34 @@ pub struct Palette {
     /// The least saturation of the carpet, from 0 to 1.
     #[serde(deserialize_with = "config::fraction")]
     pub field_saturation: f32,
+    /// The carpet's colour in the light for which the hues hold, if that is known.
+    pub carpet: Option<Rgb>,
 }
 
-impl Default for Palette {
-    fn default() -> Self {
-        crate::defaults(Self::DEFAULTS)
-    }
-}
+settings_file!(Palette, "classifier.yaml");
 
 impl Palette {
-    /// The text of the settings file that is compiled in.
-    pub const DEFAULTS: &str = include_str!("../../config/classifier.yaml");
+    /// The version of the file's format that this program reads and writes.
+    pub const VERSION: u32 = 1;
+    /// From this level up, a channel may have been brighter than the sensor can tell.
+    const CLIPPED: f32 = 240.0;
     /// Below this chroma a hue is mostly sensor noise.
-    const LEAST_CHROMA: f32 = 12.0;
+    pub(crate) const LEAST_CHROMA: f32 = 12.0;
 
     /// Says which values disagree, if any do.
     pub fn check(&self) -> Result<(), String> {
-        let (ball, field) = (self.ball_hue, &self.field_hue);
-        if !(ball.is_sorted() && ball[0] < ball[3] && ball[3] - ball[0] <= 360.0) {
+        if self.version != Self::VERSION {
             return Err(format!(
-                "ball_hue must rise, by at most 360 in all, found {ball:?}"
+                "version must be {}, found {}: make the file again with `darwin table`",
+                Self::VERSION,
+                self.version
+            ));
+        }
+        let (ball, field) = (self.ball_hue, &self.field_hue);
+        let is_rising = ball.is_sorted() && ball[0] < ball[3] && ball[3] - ball[0] <= 360.0;
+        if !(is_rising && ball[0].abs() <= 360.0) {
+            return Err(format!(
+                "ball_hue must rise, from within ±360 and by at most 360 in all, found {ball:?}"
             ));
         }
         // `colour_of` counts the hues from magenta to red as negative.
@@ -78,63 +90,59 @@ impl Palette {
         }
     }
 
-    fn colour_of(&self, rgb: [f32; 3]) -> Colour {
-        let [red, green, blue] = rgb;
-        let value = red.max(green).max(blue);
-        let chroma = value - red.min(green).min(blue);
+    /// The colour of a pixel that is `seen` in a light with these `gains`.
+    pub(crate) fn colour_under(&self, seen: Vec3, gains: Vec3) -> Colour {
+        // Only the tint is taken out: strengths stay in the units of the frame's own pixels.
+        let white_balanced = seen * gains.y / gains;
+        let is_clipped = seen.cmpge(Vec3::splat(Self::CLIPPED));
+        if gains.y <= 1.0 || !is_clipped.any() || is_clipped.all() {
+            return self.colour_of(white_balanced);
+        }
+        // A channel that the brighter light has clipped could be anything up to that much more.
+        let guesses = [0.0, 0.5, 1.0].map(|share| {
+            let more = white_balanced * gains.y.powf(share);
+            self.colour_of(Vec3::select(is_clipped, more, white_balanced))
+        });
+        let strongest = guesses.iter().map(|guess| guess.ball_strength()).max();
+        let chroma = seen.max_element() - seen.min_element();
+        Colour::new(
+            guesses[0].is_carpet(),
+            strongest.unwrap_or(0).min(chroma as u8),
+        )
+    }
+
+    fn colour_of(&self, rgb: Vec3) -> Colour {
+        let (hue, chroma) = hue_and_chroma(rgb);
         if chroma < Self::LEAST_CHROMA {
             return Colour::NEITHER;
         }
-        let hue = 60.0
-            * if value == red {
-                (green - blue) / chroma
-            } else if value == green {
-                2.0 + (blue - red) / chroma
-            } else {
-                4.0 + (red - green) / chroma
-            };
-        let is_carpet = self.field_hue.contains(&hue) && chroma >= self.field_saturation * value;
+        let is_saturated = chroma >= self.field_saturation * rgb.max_element();
+        let is_carpet = self.field_hue.contains(&hue) && is_saturated;
         let [begin, full, fading, end] = self.ball_hue;
         // Hues go round, so a red ball's may begin below 0.
-        let hue = begin + (hue - begin).rem_euclid(360.0);
+        let turns = ((hue - begin) / 360.0 + 8.0) as i32 - 8;
+        let hue = hue - 360.0 * turns as f32;
         let rise = (hue - begin) / (full - begin);
         let fall = (end - hue) / (end - fading);
         Colour::new(is_carpet, (chroma * rise.min(fall).clamp(0.0, 1.0)) as u8)
     }
 }
 
-/// The leading bits of each channel that index the table.
-const BITS: usize = 6;
-const CELLS: usize = 1 << (3 * BITS);
-
-/// A pixel's colour in one memory access, however the colours were defined.
-pub struct LookUpTable(Box<[Colour; CELLS]>);
-
-impl Default for LookUpTable {
-    /// A table that knows no colour.
-    fn default() -> Self {
-        Self::from_fn(|_| Colour::NEITHER)
-    }
-}
-
-impl LookUpTable {
-    /// Tabulates a palette.
-    pub fn new(palette: &Palette) -> Self {
-        let step = (256 >> BITS) as f32;
-        Self::from_fn(|cell| {
-            let levels = [2, 1, 0].map(|channel| (cell >> (channel * BITS)) % (1 << BITS));
-            palette.colour_of(levels.map(|level| (level as f32 + 0.5) * step))
-        })
-    }
-
-    fn from_fn(colour_of_cell: impl Fn(usize) -> Colour) -> Self {
-        let cells: Box<[Colour]> = (0..CELLS).map(colour_of_cell).collect();
-        Self(cells.try_into().expect("one colour was made for each cell"))
-    }
-
-    /// The colour of a pixel.
-    pub fn colour_of(&self, pixel: Rgb) -> Colour {
-        let [red, green, blue] = pixel.map(|channel| usize::from(channel) >> (8 - BITS));
-        self.0[red << (2 * BITS) | green << BITS | blue]
-    }
+/// A colour's hue, from -60 to 300 degrees, and its chroma. Grey has no hue, and gets NaN.
+pub(crate) fn hue_and_chroma(rgb: Vec3) -> (f32, f32) {
+    let Vec3 {
+        x: red,
+        y: green,
+        z: blue,
+    } = rgb;
+    let value = rgb.max_element();
+    let chroma = value - rgb.min_element();
+    let (primary, towards) = if value == red {
+        (0.0, green - blue)
+    } else if value == green {
+        (120.0, blue - red)
+    } else {
+        (240.0, red - green)
+    };
+    (primary + 60.0 * towards / chroma, chroma)
 }

@@ -48,6 +48,14 @@ pub enum Encoding {
 }
 
 impl Encoding {
+    #[inline]
+    pub(crate) fn to_rgb(self, channels: [u8; 3]) -> Rgb {
+        match (self, channels) {
+            (Self::Rgb, _) => channels,
+            (Self::Yuyv, [y, u, v]) => rgb(y, u, v),
+        }
+    }
+
     /// The length of a row of `width` pixels, in bytes.
     pub const fn row_length(self, width: usize) -> usize {
         match self {
@@ -128,24 +136,93 @@ impl Image {
     pub fn pixels(&self) -> Cow<'_, [Rgb]> {
         match self.encoding {
             Encoding::Rgb => self.bytes.as_chunks().0.into(),
-            Encoding::Yuyv => (self.bytes.as_chunks().0.iter())
-                .flat_map(|&[left, u, right, v]| [rgb(left, u, v), rgb(right, u, v)])
-                .collect(),
+            Encoding::Yuyv => {
+                let convert = |&[left, u, right, v]: &[u8; 4]| [rgb(left, u, v), rgb(right, u, v)];
+                let pairs = self.bytes.as_chunks().0.iter().map(convert);
+                Vec::from_iter(pairs).into_flattened().into()
+            }
         }
     }
 
     /// The pixel in column `x` of row `y`.
     #[inline]
     pub fn pixel(&self, x: usize, y: usize) -> Rgb {
+        self.encoding.to_rgb(self.channels(x, y))
+    }
+
+    /// The pixel at a point, if that is in the frame.
+    #[inline]
+    pub fn pixel_at(&self, point: Vec2) -> Option<Rgb> {
+        self.locate(point).map(|(x, y)| self.pixel(x, y))
+    }
+
+    /// The column and the row of a point, if that is in the frame.
+    #[inline]
+    pub(crate) fn locate(&self, point: Vec2) -> Option<(usize, usize)> {
+        // By way of `i32`, which is one instruction where `usize` is a dozen.
+        let (x, y) = (point.x as i32 as usize, point.y as i32 as usize);
+        let is_inside = point.x >= 0.0 && point.y >= 0.0 && x < self.width && y < self.height;
+        is_inside.then_some((x, y))
+    }
+
+    /// A pixel as it is stored: red, green and blue, or Y, U and V.
+    #[inline]
+    pub(crate) fn channels(&self, x: usize, y: usize) -> [u8; 3] {
         let index = y * self.width + x;
         match self.encoding {
             Encoding::Rgb => self.bytes.as_chunks().0[index],
+            Encoding::Yuyv => yuv(self.bytes.as_chunks().0, index),
+        }
+    }
+
+    /// Adds what `read` makes of the channels of `count` pixels to `found`. They start at `(x, y)`,
+    /// and are `stride` apart in reading order. This is the hot loop, so each encoding has its own.
+    #[inline]
+    pub(crate) fn scan<T>(
+        &self,
+        (x, y): (usize, usize),
+        stride: usize,
+        count: usize,
+        found: &mut Vec<T>,
+        read: impl Fn([u8; 3]) -> T,
+    ) {
+        let first = y * self.width + x;
+        let indices = (0..count).map(|i| first + i * stride);
+        let bytes = self.bytes.as_slice();
+        match self.encoding {
+            Encoding::Rgb => found.extend(indices.map(|i| read(bytes.as_chunks().0[i]))),
+            Encoding::Yuyv => found.extend(indices.map(|i| read(yuv(bytes.as_chunks().0, i)))),
+        }
+    }
+
+    /// The same for each pixel's [`luma`], which a YUYV image has ready.
+    pub(crate) fn scan_luma(
+        &self,
+        start: (usize, usize),
+        stride: usize,
+        count: usize,
+        found: &mut Vec<u8>,
+    ) {
+        match self.encoding {
+            Encoding::Rgb => self.scan(start, stride, count, found, luma),
             Encoding::Yuyv => {
-                let pair: &[u8; 4] = &self.bytes.as_chunks().0[index / 2];
-                rgb(pair[index % 2 * 2], pair[1], pair[3])
+                self.scan(start, stride, count, found, |[y, ..]| y.saturating_sub(16))
             }
         }
     }
+}
+
+#[inline]
+fn yuv(pairs: &[[u8; 4]], index: usize) -> [u8; 3] {
+    let pair = &pairs[index / 2];
+    [pair[index % 2 * 2], pair[1], pair[3]]
+}
+
+/// How bright a colour is, from 0 to 219: BT.601's Y without its offset.
+#[inline]
+pub(crate) fn luma(pixel: Rgb) -> u8 {
+    let [red, green, blue] = pixel.map(u32::from);
+    ((66 * red + 129 * green + 25 * blue + 128) >> 8) as u8
 }
 
 /// ITU-R BT.601 in its limited range, which is V4L2's default for YUYV, with 8 bits of fraction.
@@ -153,7 +230,8 @@ impl Image {
 fn rgb(y: u8, u: u8, v: u8) -> Rgb {
     let luma = 298 * (i32::from(y) - 16) + 128;
     let (u, v) = (i32::from(u) - 128, i32::from(v) - 128);
-    [409 * v, -100 * u - 208 * v, 516 * u].map(|chroma| ((luma + chroma) >> 8).clamp(0, 255) as u8)
+    let level = |chroma: i32| ((luma + chroma) >> 8).clamp(0, 255) as u8;
+    [level(409 * v), level(-100 * u - 208 * v), level(516 * u)]
 }
 
 impl std::fmt::Debug for Image {

@@ -16,7 +16,7 @@ pub(super) struct Candidate<'a> {
     pub(super) classified: &'a ClassifiedImage,
     pub(super) boundary: &'a Boundary,
     pub(super) settings: &'a BallSettings,
-    pub(super) region: &'a Region,
+    pub(super) region: &'a Region<'a>,
     /// The region's own edge.
     pub(super) edge: &'a [Vec2],
     pub(super) outline: Circle,
@@ -83,18 +83,24 @@ impl Candidate<'_> {
     /// Crosses of five brightnesses (middle, above, below, left, right) well inside the region.
     pub(super) fn interior(&self) -> impl Iterator<Item = [f32; 5]> {
         let grain = self.grain();
-        let coloured = |point| {
-            self.colour_at(point)
-                .is_some_and(|colour| colour.ball_strength() >= self.region.level())
+        let brightness = |point| {
+            let (x, y) = self.classified.image().locate(point)?;
+            let is_coloured = self.classified.colour(x, y).ball_strength() >= self.region.level();
+            is_coloured.then(|| f32::from(self.classified.image().pixel(x, y)[1].max(1)))
         };
         self.samples()
             .map(|(x, y)| Vec2::new(x as f32, y as f32))
             .filter(move |&point| self.outline.distance_to(point) < -2.0 * grain)
-            .map(move |point| {
-                [Vec2::ZERO, -Vec2::Y, Vec2::Y, -Vec2::X, Vec2::X].map(|arm| point + grain * arm)
+            .filter_map(move |point| {
+                let at = |arm: Vec2| brightness(point + grain * arm);
+                Some([
+                    at(Vec2::ZERO)?,
+                    at(-Vec2::Y)?,
+                    at(Vec2::Y)?,
+                    at(-Vec2::X)?,
+                    at(Vec2::X)?,
+                ])
             })
-            .filter(move |cross| cross.iter().copied().all(coloured))
-            .map(|cross| cross.map(|point| self.rgb_at(point).y.max(1.0)))
     }
 
     /// The distance over which the surface is compared, in whole pixels.
@@ -102,9 +108,9 @@ impl Candidate<'_> {
         (0.12 * self.outline.radius).round().max(1.0)
     }
 
-    /// The region's pixels, thinned to a few hundred.
+    /// The region's pixels, thinned to about a hundred.
     pub(super) fn samples(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.region.pixels(1 + self.outline.radius as usize / 10)
+        self.region.pixels(1 + self.outline.radius as usize / 6)
     }
 
     pub(super) fn surroundings(&self) -> impl Iterator<Item = Colour> {
@@ -117,20 +123,15 @@ impl Candidate<'_> {
     }
 
     pub(super) fn colour_at(&self, point: Vec2) -> Option<Colour> {
-        let in_frame =
-            point.cmpge(Vec2::ZERO).all() && point.cmplt(self.classified.image().size()).all();
-        in_frame.then(|| self.classified.colour(point.x as usize, point.y as usize))
+        self.classified.colour_at(point)
     }
 
     /// The pixel of the frame that is nearest to `point`.
     fn rgb_at(&self, point: Vec2) -> Vec3 {
         let image = self.classified.image();
         let point = point.clamp(Vec2::ZERO, image.size() - 1.0);
-        Vec3::from(
-            image
-                .pixel(point.x as usize, point.y as usize)
-                .map(f32::from),
-        )
+        let [red, green, blue] = image.pixel(point.x as i32 as usize, point.y as i32 as usize);
+        Vec3::new(red.into(), green.into(), blue.into())
     }
 }
 

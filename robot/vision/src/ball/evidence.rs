@@ -6,24 +6,26 @@
 
 use glam::Vec2;
 
-use super::candidate::{Candidate, SPOKES, spokes};
+use super::candidate::{Candidate, SPOKES};
 use super::fit::tolerance;
-use crate::{Circle, Colour};
+use crate::Colour;
 
 /// The least score of a test that a real ball can fail.
 const DOUBTFUL: f32 = 0.15;
 
 impl Candidate<'_> {
-    /// The geometric mean of the four cues.
-    pub(super) fn confidence(&self) -> f32 {
-        let colour = self.colour();
-        if colour == 0.0 {
-            return 0.0;
-        }
+    /// The geometric mean of the four cues, unless it is under `least`.
+    pub(super) fn confidence(&self, least: f32) -> Option<f32> {
+        // No score is over 1, so the cheap ones come first and may spare the rest.
+        let enough = |product: f32| (product > least.powi(4)).then_some(product);
+        let product = enough(self.colour() * self.body())?;
         let rim = self.rim();
-        let shading = self.shading();
-        let surface = shading * self.smoothness();
-        (colour * self.shape(&rim) * surface * self.place(&rim, shading)).powf(0.25)
+        enough(product * self.place(&rim, 1.0))?;
+        let interior: Vec<_> = self.interior().collect();
+        let shading = self.shading(&interior);
+        let product =
+            enough(product * shading * smoothness(&interior) * self.place(&rim, shading))?;
+        Some(enough(product * self.roundness(&rim))?.powf(0.25))
     }
 
     /// A ball is more strongly coloured than its surroundings, and no darker than the carpet.
@@ -44,15 +46,20 @@ impl Candidate<'_> {
             * ramp(brightness / light, 0.5, 1.0)
     }
 
-    /// A ball has a round edge, stays inside it, hides the carpet, and is big enough to tell.
-    fn shape(&self, rim: &[Vec2]) -> f32 {
-        let Circle { centre, radius } = self.outline;
-        let in_view = spokes()
-            .filter(|&spoke| self.colour_at(centre + spoke * radius).is_some())
-            .count();
+    /// A ball has a round edge.
+    fn roundness(&self, rim: &[Vec2]) -> f32 {
+        // Half the spokes of a long rim tell as much as all of them.
+        let tested = rim.iter().step_by(1 + rim.len() / (SPOKES / 2 + 1));
+        let edge = mean(tested.map(|&spoke| self.edge_along(spoke))) * rim.len() as f32;
         // A quarter of the rim counts as in view at least: a shorter arc proves little.
-        let roundness = rim.iter().map(|&spoke| self.edge_along(spoke)).sum::<f32>()
-            / in_view.max(SPOKES / 4) as f32;
+        let in_view = self.ring(self.outline.radius).count();
+        ramp(edge / in_view.max(SPOKES / 4) as f32, 0.1, 0.6)
+    }
+
+    /// A ball stays inside its circle, hides the carpet, and is big enough to tell.
+    fn body(&self) -> f32 {
+        let radius = self.outline.radius;
+        let in_view = self.ring(radius).count();
         let spilt = share(
             self.edge
                 .iter()
@@ -69,32 +76,19 @@ impl Candidate<'_> {
         } else {
             1.0
         };
-        ramp(roundness, 0.1, 0.6)
-            * ramp(spilt, 0.2, 0.0)
-            * ramp(see_through, 0.8, 0.3)
-            * ramp(radius, 2.0, 6.0)
-            * nearness
+        ramp(spilt, 0.2, 0.0) * ramp(see_through, 0.8, 0.3) * ramp(radius, 2.0, 6.0) * nearness
     }
 
     /// Halls are lit from above, so a sphere darkens downwards. Shirts, signs and lamps do not.
     /// A ball seen from above is evenly lit as well, so this never rules one out.
-    fn shading(&self) -> f32 {
+    fn shading(&self, interior: &[[f32; 5]]) -> f32 {
         let darkening = mean(
-            self.interior()
+            interior
+                .iter()
                 .map(|[_, above, below, ..]| 2.0 * (above - below) / (above + below)),
         );
         let across_the_ball = darkening * self.outline.radius / self.grain();
         ramp(across_the_ball, -0.1, 0.7).max(DOUBTFUL)
-    }
-
-    /// A ball is smooth, where cloth has folds and a crowd has detail.
-    /// Some balls have a fine pattern, so this never rules one out.
-    fn smoothness(&self) -> f32 {
-        let roughness = mean(
-            self.interior()
-                .map(|[middle, around @ ..]| (mean(around.into_iter()) / middle - 1.0).abs()),
-        );
-        ramp(roughness, 0.08, 0.025).max(DOUBTFUL)
     }
 
     /// A ball on the ground has carpet beside it. Above the boundary are spectators and banners,
@@ -109,6 +103,13 @@ impl Candidate<'_> {
         let grounded = ramp(self.depth / self.outline.radius, -0.5, 1.0);
         grounded * on_the_ground + (1.0 - grounded) * in_the_air
     }
+}
+
+/// A ball is smooth, where cloth has folds and a crowd has detail.
+/// Some balls have a fine pattern, so this never rules one out.
+fn smoothness(interior: &[[f32; 5]]) -> f32 {
+    let bump = |&[middle, around @ ..]: &[f32; 5]| (mean(around.into_iter()) / middle - 1.0).abs();
+    ramp(mean(interior.iter().map(bump)), 0.08, 0.025).max(DOUBTFUL)
 }
 
 /// 0 where `value` is `none`, 1 where it is `full`, a straight line between and level beyond.

@@ -1,6 +1,6 @@
 //! Fitting a circle to an outline of which only a part may be the ball's own.
 
-use glam::{Mat3, Vec2, Vec3};
+use glam::{Mat3, Vec2, Vec3, Vec4};
 
 use crate::Circle;
 
@@ -28,12 +28,13 @@ pub(super) fn fit_circle(outline: &[Vec2], largest_radius: f32) -> Option<Circle
         .copied()
         .step_by(outline.len().div_ceil(POINTS) | 1)
         .collect();
+    let quads: Vec<Quad> = points.chunks(4).map(Quad::new).collect();
     // Drawn as `u32`, which gives the same numbers on 32-bit and 64-bit machines.
     let mut pick = || points[random.u32(..points.len() as u32) as usize];
     let rough = (0..TRIALS)
         .filter_map(|_| Circle::through(pick(), pick(), pick()))
         .filter(|circle| circle.radius <= largest_radius)
-        .map(|circle| (circle, support(&circle, &points)))
+        .map(|circle| (circle, support(&circle, &quads)))
         .max_by(|a, b| a.1.total_cmp(&b.1))
         .map(|(circle, _)| circle)?;
     Some(
@@ -65,11 +66,31 @@ fn refine(rough: &Circle, outline: &[Vec2]) -> Option<Circle> {
     })
 }
 
-fn support(circle: &Circle, points: &[Vec2]) -> f32 {
-    let tolerance = tolerance(circle);
-    let vote = |&point: &Vec2| {
-        let error = circle.distance_to(point) / tolerance;
-        (1.0 - error * error).max(if error > 0.0 { -2.0 } else { 0.0 })
+/// Four points side by side, so that one instruction serves them all.
+struct Quad {
+    x: Vec4,
+    y: Vec4,
+}
+
+impl Quad {
+    /// Missing points are put at NaN, where they have no vote.
+    fn new(points: &[Vec2]) -> Self {
+        let points: [Vec2; 4] = std::array::from_fn(|i| *points.get(i).unwrap_or(&Vec2::NAN));
+        Self {
+            x: points.map(|point| point.x).into(),
+            y: points.map(|point| point.y).into(),
+        }
+    }
+}
+
+fn support(circle: &Circle, quads: &[Quad]) -> f32 {
+    let per_pixel = tolerance(circle).recip();
+    let votes = |quad: &Quad| {
+        let (x, y) = (quad.x - circle.centre.x, quad.y - circle.centre.y);
+        let error = ((x * x + y * y).sqrt() - circle.radius) * per_pixel;
+        let least = Vec4::select(error.cmpgt(Vec4::ZERO), Vec4::splat(-2.0), Vec4::ZERO);
+        let vote = 1.0 - error * error;
+        Vec4::select(vote.cmpgt(least), vote, least)
     };
-    points.iter().map(vote).sum()
+    quads.iter().map(votes).sum::<Vec4>().element_sum()
 }

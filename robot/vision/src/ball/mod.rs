@@ -7,21 +7,20 @@ mod candidate;
 mod evidence;
 mod fit;
 mod region;
+mod search;
+mod sighting;
 
-use glam::Vec2;
+use darwin_field::Dimensions;
 use nuclear_ros::{Message, config};
 use serde::{Deserialize, Serialize};
 
-use self::candidate::Candidate;
-use self::region::Region;
-use crate::{Boundary, Circle, ClassifiedImage, FieldView, Frame, Sighting};
+use self::search::Search;
+use crate::perspective::Perspective;
+use crate::settings::settings_file;
+use crate::{Circle, FieldView, Frame, Sighting};
 
-/// The weakest ball colour that is looked at, as a share of the carpet's brightness.
-const WEAKEST_COLOUR: f32 = 0.1;
-/// The ratio of one colour level to the one before.
-const LEVEL_RATIO: f32 = 1.35;
-/// A region with fewer pixels has no shape to speak of.
-const LEAST_AREA: usize = 16;
+/// A candidate with this share of the best one's confidence describes the ball as well.
+const NEARLY: f32 = 0.75;
 
 /// The balls in one frame. Every frame gets one, even if it shows no ball.
 #[derive(Clone, Debug, PartialEq, Message)]
@@ -70,105 +69,32 @@ pub struct BallSettings {
     pub flight_height: f32,
 }
 
-impl BallSettings {
-    /// The text of the settings file that is compiled in.
-    pub const DEFAULTS: &str = include_str!("../../../config/ball_detector.yaml");
-}
+settings_file!(BallSettings, "ball_detector.yaml");
 
-impl Default for BallSettings {
-    fn default() -> Self {
-        crate::defaults(Self::DEFAULTS)
-    }
-}
-
-/// Finds the balls on the field or in the air above it. With no field in view there are none.
-pub fn find_balls(view: &FieldView, settings: &BallSettings) -> Balls {
-    let classified = &view.classified;
+/// Finds the balls on the field. With no field in view there are none.
+///
+/// In a frame with a viewpoint, a ball must lie on the ground and have the size that `field` gives.
+/// In one without, it may have any size, and be in the air.
+pub fn find_balls(view: &FieldView, settings: &BallSettings, field: &Dimensions) -> Balls {
+    let frame = view.frame();
     let balls = view.boundary.as_ref().map_or_else(Vec::new, |boundary| {
-        choose(candidates(classified, boundary, settings), settings)
+        let search = Search {
+            classified: &view.classified,
+            boundary,
+            settings,
+            perspective: frame.viewpoint.as_ref().map(Perspective::new),
+            ball_radius: field.ball_diameter / 2.0,
+        };
+        choose(search.candidates(), settings)
     });
     Balls {
-        frame: classified.image().frame.clone(),
+        frame: frame.clone(),
         balls,
     }
 }
 
-/// Every region that could be a ball. A real ball appears several times, once for each level.
-fn candidates(
-    classified: &ClassifiedImage,
-    boundary: &Boundary,
-    settings: &BallSettings,
-) -> Vec<Ball> {
-    let image = classified.image();
-    let top = (boundary.top() - settings.flight_height * image.size().y).max(0.0) as usize;
-    let mut regions = Vec::from_iter(Region::of_rows(top..image.height(), image.width()));
-    let mut level = (WEAKEST_COLOUR * boundary.carpet_brightness()).max(1.0);
-    let mut found = Vec::new();
-    while !regions.is_empty() && level <= f32::from(u8::MAX) {
-        regions = regions
-            .iter()
-            .flat_map(|region| region.parts(classified, level as u8, LEAST_AREA))
-            .collect();
-        found.extend(
-            regions
-                .iter()
-                .filter_map(|region| examine(region, classified, boundary, settings)),
-        );
-        level *= LEVEL_RATIO;
-    }
-    found
-}
-
-fn examine(
-    region: &Region,
-    classified: &ClassifiedImage,
-    boundary: &Boundary,
-    settings: &BallSettings,
-) -> Option<Ball> {
-    let frame_size = classified.image().size();
-    let (min, max) = region.bounds();
-    let (middle, extent) = (min.midpoint(max), (max - min).max_element());
-    let depth = max.y - boundary.row_at(middle.x);
-    // An arc that is flatter than this, a sixth of its circle, could as well be a straight edge.
-    let largest_radius = extent.min(settings.largest_radius * frame_size.min_element());
-    let radii = depth / settings.camera_height..=largest_radius;
-    if radii.is_empty() || extent > 3.0 * largest_radius {
-        return None;
-    }
-
-    // Where the frame cuts a region, the edge is not the region's own.
-    let mut edge = region.outline();
-    edge.retain(|point| point.cmpgt(Vec2::ZERO).all() && point.cmplt(frame_size).all());
-    let outline =
-        fit::fit_circle(&edge, largest_radius).filter(|circle| radii.contains(&circle.radius))?;
-
-    let candidate = Candidate {
-        classified,
-        boundary,
-        settings,
-        region,
-        edge: &edge,
-        outline,
-        depth,
-    };
-    // Colour fades towards a ball's rim, so the region is a little smaller than what can be seen.
-    let radius = outline.radius.clamp(0.5 * extent, 0.7 * extent) + 1.0;
-    Some(Ball {
-        seen: Circle {
-            centre: middle,
-            radius,
-        },
-        outline,
-        confidence: candidate.confidence(),
-        sighting: None,
-    })
-}
-
 /// Keeps one candidate for each ball that is convincing enough.
 fn choose(mut candidates: Vec<Ball>, settings: &BallSettings) -> Vec<Ball> {
-    /// A candidate with this share of the best one's confidence describes the ball as well.
-    const NEARLY: f32 = 0.75;
-
     candidates.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
     let mut balls = Vec::new();
     let mut needed = settings.least_confidence;

@@ -4,57 +4,62 @@ use std::ops::Range;
 
 use glam::Vec2;
 
-use crate::ClassifiedImage;
+use crate::grid::{Grid, Lattice};
 
-/// Neighbouring pixels of one row.
+/// Neighbouring cells of one row.
 #[derive(Clone, Debug)]
 struct Run {
     y: usize,
     columns: Range<usize>,
 }
 
-/// A set of pixels, as runs in reading order. It is never empty.
-#[derive(Debug)]
-pub(super) struct Region {
+/// A set of a grid's cells, as runs in reading order. It is never empty.
+pub(super) struct Region<'a> {
+    grid: &'a Grid,
     runs: Vec<Run>,
     level: u8,
 }
 
-impl Region {
-    /// Whole rows of a frame, if `rows` holds any.
-    pub(super) fn of_rows(rows: Range<usize>, width: usize) -> Option<Self> {
-        let runs: Vec<Run> = rows
+impl<'a> Region<'a> {
+    /// The whole of a grid from row `top` down, if that holds any cells.
+    pub(super) fn of_rows(grid: &'a Grid, top: usize) -> Option<Self> {
+        let runs: Vec<Run> = (top..grid.rows)
             .map(|y| Run {
                 y,
-                columns: 0..width,
+                columns: 0..grid.columns,
             })
             .collect();
-        (!runs.is_empty()).then_some(Self { runs, level: 0 })
+        (!runs.is_empty()).then_some(Self {
+            grid,
+            runs,
+            level: 0,
+        })
     }
 
-    /// The connected parts of this region that have the ball's colour at `strength` or more, and
-    /// cover at least `least_area` pixels.
-    pub(super) fn parts(
-        &self,
-        classified: &ClassifiedImage,
-        strength: u8,
-        least_area: usize,
-    ) -> Vec<Self> {
-        let runs = self.runs_of_strength(classified, strength);
+    /// The connected parts of this region that have the ball's colour at `strength` or more,
+    /// reach `least_peak` somewhere, and cover at least `least_area` pixels.
+    pub(super) fn parts(&self, strength: u8, least_peak: u8, least_area: usize) -> Vec<Self> {
+        let runs = self.runs_of_strength(strength);
         let mut roots = connect(&runs);
-        let mut areas = vec![0; runs.len()];
+        let mut tallies = vec![Tally::default(); runs.len()];
         for (i, run) in runs.iter().enumerate() {
             // A run's parent comes before it, so it already points at the root.
             roots[i] = roots[roots[i]];
-            areas[roots[i]] += run.columns.len();
+            let tally = &mut tallies[roots[i]];
+            tally.cells += run.columns.len();
+            tally.runs += 1;
+            let mut colours = self.grid.row(run.y)[run.columns.clone()].iter();
+            tally.has_peak = tally.has_peak || colours.any(|it| it.ball_strength() >= least_peak);
         }
+        let least_cells = least_area.div_ceil(self.lattice().step.pow(2));
         let mut parts: Vec<Self> = Vec::new();
-        let mut part_of_root = vec![None; runs.len()];
         for (run, root) in runs.into_iter().zip(roots) {
-            if areas[root] >= least_area {
-                let part = *part_of_root[root].get_or_insert_with(|| {
+            let tally = &mut tallies[root];
+            if tally.has_peak && tally.cells >= least_cells {
+                let part = *tally.part.get_or_insert_with(|| {
                     parts.push(Self {
-                        runs: Vec::new(),
+                        grid: self.grid,
+                        runs: Vec::with_capacity(tally.runs),
                         level: strength,
                     });
                     parts.len() - 1
@@ -65,10 +70,10 @@ impl Region {
         parts
     }
 
-    fn runs_of_strength(&self, classified: &ClassifiedImage, strength: u8) -> Vec<Run> {
-        let mut runs = Vec::new();
+    fn runs_of_strength(&self, strength: u8) -> Vec<Run> {
+        let mut runs = Vec::with_capacity(self.runs.len());
         for &Run { y, ref columns } in &self.runs {
-            let row = &classified.row(y)[..columns.end];
+            let row = &self.grid.row(y)[..columns.end];
             let mut x = columns.start;
             while let Some(gap) = row[x..].iter().position(|c| c.ball_strength() >= strength) {
                 let start = x + gap;
@@ -86,38 +91,54 @@ impl Region {
         runs
     }
 
-    /// The strength of the ball's colour that every pixel has at least.
+    pub(super) fn lattice(&self) -> Lattice {
+        self.grid.lattice
+    }
+
+    /// The strength of the ball's colour that every cell has at least.
     pub(super) fn level(&self) -> u8 {
         self.level
     }
 
-    /// Every `step`th pixel of every `step`th row, as column and row.
-    pub(super) fn pixels(&self, step: usize) -> impl Iterator<Item = (usize, usize)> {
-        let top = self.runs[0].y;
-        let runs = self
-            .runs
-            .iter()
-            .filter(move |run| (run.y - top).is_multiple_of(step));
-        runs.flat_map(move |run| run.columns.clone().step_by(step).map(|x| (x, run.y)))
+    /// How many pixels it covers.
+    pub(super) fn area(&self) -> usize {
+        let cells = self.runs.iter().map(|run| run.columns.len());
+        cells.sum::<usize>() * self.lattice().step.pow(2)
     }
 
-    /// The top left and bottom right corners of the box around the region.
+    /// Some of its pixels, about `spacing` apart, as column and row.
+    pub(super) fn pixels(&self, spacing: usize) -> impl Iterator<Item = (usize, usize)> {
+        let (top, lattice) = (self.runs[0].y, self.lattice());
+        let step = spacing.div_ceil(lattice.step);
+        let runs = (self.runs.iter()).filter(move |run| (run.y - top).is_multiple_of(step));
+        runs.flat_map(move |run| {
+            let columns = run.columns.clone().step_by(step);
+            columns.map(move |x| lattice.pixel(x, run.y))
+        })
+    }
+
+    /// The top left and bottom right corners of the box around the region, in pixels.
     pub(super) fn bounds(&self) -> (Vec2, Vec2) {
-        self.runs
-            .iter()
-            .fold((Vec2::INFINITY, Vec2::ZERO), |(min, max), run| {
-                let first = Vec2::new(run.columns.start as f32, run.y as f32);
-                let last = Vec2::new(run.columns.end as f32, run.y as f32 + 1.0);
-                (min.min(first), max.max(last))
-            })
+        let (columns, last) = (self.columns(), self.runs.len() - 1);
+        let corner = |x: usize, y: usize| self.lattice().to_image(Vec2::new(x as f32, y as f32));
+        (
+            corner(columns.start, self.runs[0].y),
+            corner(columns.end, self.runs[last].y + 1),
+        )
+    }
+
+    fn columns(&self) -> Range<usize> {
+        let (start, end) = self.runs.iter().fold((usize::MAX, 0), |(start, end), run| {
+            (run.columns.start.min(start), run.columns.end.max(end))
+        });
+        start..end
     }
 
     /// The ends of each row and of each column: the outer edge, without the holes of a pattern.
     pub(super) fn outline(&self) -> Vec<Vec2> {
-        let (min, max) = self.bounds();
-        let left = min.x as usize;
-        let mut columns = vec![(usize::MAX, 0); max.x as usize - left];
-        let mut points = Vec::new();
+        let Range { start: left, end } = self.columns();
+        let mut columns = vec![(usize::MAX, 0); end - left];
+        let mut points = Vec::with_capacity(2 * (columns.len() + self.runs.len()));
         for row in self.runs.chunk_by(|a, b| a.y == b.y) {
             let y = row[0].y;
             let ends = [row[0].columns.start, row[row.len() - 1].columns.end];
@@ -132,8 +153,21 @@ impl Region {
         for (x, (top, bottom)) in (left..).zip(columns) {
             points.extend([top, bottom].map(|y| Vec2::new(x as f32 + 0.5, y as f32)));
         }
+        for point in &mut points {
+            *point = self.lattice().to_image(*point);
+        }
         points
     }
+}
+
+/// What is known of a connected part while its runs are gathered.
+#[derive(Clone, Default)]
+struct Tally {
+    cells: usize,
+    runs: usize,
+    has_peak: bool,
+    /// Its index among the parts that are kept.
+    part: Option<usize>,
 }
 
 /// Joins runs that touch (union-find). Gives each run's parent: itself, or an earlier run.

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use darwin_field::Dimensions;
 use darwin_vision::Scene;
 use darwin_vision::{
     self as vision, Ball, BallSettings, Circle, FieldView, Image, LookUpTable, Palette, Rgb,
@@ -20,7 +21,12 @@ fn view(image: &Image) -> FieldView {
 }
 
 fn balls_in(image: &Image) -> Vec<Ball> {
-    vision::find_balls(&view(image), &BallSettings::default()).balls
+    vision::find_balls(
+        &view(image),
+        &BallSettings::default(),
+        &Dimensions::default(),
+    )
+    .balls
 }
 
 fn balls(scene: Scene) -> Vec<Ball> {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use darwin_field::Dimensions;
 use darwin_vision::{self as vision, BallSettings, Circle, Image, LookUpTable, Palette};
 use darwin_vision::{list_frames, read_frame};
 use image::{Rgb, RgbImage, imageops};
@@ -70,7 +71,9 @@ fn score(title: &str, prefix: &str, change: impl Fn(RgbImage) -> RgbImage) -> (f
         );
         let scale = original.size().x / image.size().x;
         let view = vision::find_field(&vision::classify(&image, &table));
-        for ball in vision::find_balls(&view, &BallSettings::default()).balls {
+        for ball in
+            vision::find_balls(&view, &BallSettings::default(), &Dimensions::default()).balls
+        {
             let ball = Circle {
                 centre: ball.seen.centre * scale,
                 radius: ball.seen.radius * scale,

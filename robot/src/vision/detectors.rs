@@ -1,0 +1,175 @@
+//! The stages of vision that follow the classifier. Each serves every camera, and drops frames as it does.
+
+use darwin_field::Dimensions;
+use nuclear_ros::{Configuration, Configured, Priority, Reactions, Reactor, Trigger};
+
+use super::{
+    BallSettings, Balls, ClassifiedImage, FieldLines, FieldView, GoalPosts, LineSettings,
+    ObstacleSettings, Obstacles,
+};
+
+/// Finds the field in each [`ClassifiedImage`], and emits the [`FieldView`] that detectors share.
+pub struct FieldFinder;
+
+impl Reactor for FieldFinder {
+    fn install(&mut self, reactions: &mut Reactions<Self>) {
+        reactions
+            .on(Self::find)
+            .per_source()
+            .keep_newest(1)
+            .priority(Priority::Low);
+    }
+}
+
+impl FieldFinder {
+    fn find(&self, classified: Trigger<ClassifiedImage>) -> FieldView {
+        super::find_field(&classified)
+    }
+}
+
+/// Emits the [`Balls`] in each [`FieldView`].
+#[derive(Default)]
+pub struct BallDetector {
+    settings: Configuration<BallSettings>,
+    field: Configuration<Dimensions>,
+}
+
+impl Reactor for BallDetector {
+    fn install(&mut self, reactions: &mut Reactions<Self>) {
+        reactions
+            .on(Self::configure)
+            .configuration(BallSettings::FILE)
+            .defaults(BallSettings::DEFAULTS)
+            .priority(Priority::Low);
+        reactions
+            .on(Self::configure_field)
+            .configuration(Dimensions::FILE)
+            .defaults(Dimensions::DEFAULTS)
+            .checked_by(Dimensions::check)
+            .priority(Priority::Low);
+        reactions
+            .on(Self::detect)
+            .per_source()
+            .keep_newest(1)
+            .priority(Priority::Low);
+    }
+}
+
+impl BallDetector {
+    fn configure(&mut self, settings: Configuration<BallSettings>) {
+        self.settings = settings;
+    }
+
+    fn configure_field(&mut self, field: Configuration<Dimensions>) {
+        self.field = field;
+    }
+
+    fn detect(&self, view: Trigger<FieldView>) -> Balls {
+        super::find_balls(&view, &self.settings, &self.field)
+    }
+}
+
+/// Emits the [`GoalPosts`] in each [`FieldView`] that has a viewpoint.
+#[derive(Default)]
+pub struct PostDetector {
+    field: Configuration<Dimensions>,
+}
+
+impl Reactor for PostDetector {
+    fn install(&mut self, reactions: &mut Reactions<Self>) {
+        reactions
+            .on(Self::configure_field)
+            .configuration(Dimensions::FILE)
+            .defaults(Dimensions::DEFAULTS)
+            .checked_by(Dimensions::check)
+            .priority(Priority::Low);
+        reactions
+            .on(Self::detect)
+            .per_source()
+            .keep_newest(1)
+            .priority(Priority::Low);
+    }
+}
+
+impl PostDetector {
+    fn configure_field(&mut self, field: Configuration<Dimensions>) {
+        self.field = field;
+    }
+
+    fn detect(&self, view: Trigger<FieldView>) -> Option<GoalPosts> {
+        super::find_posts(&view, &self.field)
+    }
+}
+
+/// Emits the [`FieldLines`] in each [`FieldView`] that has a viewpoint.
+#[derive(Default)]
+pub struct LineDetector {
+    settings: Configuration<LineSettings>,
+    field: Configuration<Dimensions>,
+}
+
+impl Reactor for LineDetector {
+    fn install(&mut self, reactions: &mut Reactions<Self>) {
+        reactions
+            .on(Self::configure)
+            .configuration(LineSettings::FILE)
+            .defaults(LineSettings::DEFAULTS)
+            .priority(Priority::Low);
+        reactions
+            .on(Self::configure_field)
+            .configuration(Dimensions::FILE)
+            .defaults(Dimensions::DEFAULTS)
+            .checked_by(Dimensions::check)
+            .priority(Priority::Low);
+        reactions
+            .on(Self::detect)
+            .per_source()
+            .keep_newest(1)
+            .priority(Priority::Low);
+    }
+}
+
+impl LineDetector {
+    fn configure(&mut self, settings: Configuration<LineSettings>) {
+        self.settings = settings;
+    }
+
+    fn configure_field(&mut self, field: Configuration<Dimensions>) {
+        self.field = field;
+    }
+
+    fn detect(&self, view: Trigger<FieldView>) -> Option<FieldLines> {
+        super::find_lines(&view, &self.settings, &self.field)
+    }
+}
+
+/// Emits the [`Obstacles`] in each [`FieldView`] that has a viewpoint.
+#[derive(Default)]
+pub struct ObstacleDetector {
+    settings: Configuration<ObstacleSettings>,
+}
+
+impl Reactor for ObstacleDetector {
+    fn install(&mut self, reactions: &mut Reactions<Self>) {
+        reactions
+            .on(Self::configure)
+            .configuration(ObstacleSettings::FILE)
+            .defaults(ObstacleSettings::DEFAULTS)
+            .priority(Priority::Low);
+        reactions
+            .on(Self::detect)
+            .per_source()
+            .keep_newest(1)
+            .priority(Priority::Low);
+    }
+}
+
+impl ObstacleDetector {
+    fn configure(&mut self, settings: Configuration<ObstacleSettings>) {
+        self.settings = settings;
+    }
+
+    fn detect(&self, view: Trigger<FieldView>) -> Option<Obstacles> {
+        super::find_obstacles(&view, &self.settings)
+    }
+}
