@@ -204,22 +204,29 @@ fn a_fast_run_depends_on_its_seed_alone() {
     assert_ne!(first, other);
 }
 
-#[test]
-fn with_no_role_it_walks_and_the_seed_decides_the_digest() {
+fn report_of(arguments: &str) -> serde_json::Value {
     let folder = folder_of(&[]);
-    let [first, again, other] = [("", 1), ("walk", 1), ("walk", 2)].map(|(role, seed)| {
-        let arguments = format!("{role} --fast --duration 5 --seed {seed} --report run.json");
-        run(folder.path(), &arguments, 0);
-        let text = fs::read_to_string(folder.path().join("run.json")).unwrap();
-        serde_json::from_str::<serde_json::Value>(&text).unwrap()
-    });
+    let arguments = format!("{arguments} --fast --duration 5 --report run.json");
+    run(folder.path(), &arguments, 0);
+    serde_json::from_slice(&fs::read(folder.path().join("run.json")).unwrap()).unwrap()
+}
+
+#[test]
+fn with_no_role_it_plays_soccer_and_the_seed_decides_the_digest() {
+    let [first, again, other] = ["--seed 1", "soccer --seed 1", "--seed 2"].map(report_of);
     assert_eq!(first, again);
     assert_ne!(first["digest"], other["digest"]);
+    assert!(first["localisation_error_m"].is_number(), "{first}");
+}
+
+#[test]
+fn the_walk_role_reports_how_far_it_went() {
+    let report = report_of("walk");
     assert!(
-        first["simulated_s"] == 5.0 && first["falls"] == 0,
-        "{first}"
+        report["simulated_s"] == 5.0 && report["falls"] == 0,
+        "{report}"
     );
-    assert!(first["distance_m"].as_f64().unwrap() > 0.3, "{first}");
+    assert!(report["distance_m"].as_f64().unwrap() > 0.3, "{report}");
 }
 
 #[test]

@@ -28,6 +28,7 @@ mod servo_bus;
 mod sightings;
 mod simulated;
 mod sitting;
+mod soccer;
 mod stock_motions;
 mod team;
 mod topics;

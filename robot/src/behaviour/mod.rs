@@ -24,8 +24,6 @@ pub use situation::{Assessor, Ball, Situation};
 /// Installs every layer above the skills. The plant also needs [`motion`](crate::motion::install),
 /// and a source of [`RobotPose`](crate::localisation::RobotPose).
 pub fn install(plant: Builder, position: Position) -> Builder {
-    // The player listens for it, and a plant without ROS has no other source.
-    plant.emitter::<GoalPose>();
     plant
         .install(Assessor::default())
         .install(purpose::Player::new(position))

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
+use darwin_simulator::Score;
 use nalgebra::Vector2;
 
 use crate::platform::SimulatorTruth;
 
 /// The path is measured in chords of this many metres, so that swaying does not add to it.
 const CHORD: f32 = 0.25;
-const LINE_PERIOD: Duration = Duration::from_secs(3);
 
 pub(super) struct Journey {
     start: Vector2<f32>,
@@ -16,6 +16,7 @@ pub(super) struct Journey {
     waypoint: (Vector2<f32>, f32),
     /// The time and the place of the last line in the log.
     mentioned: (Duration, Vector2<f32>),
+    announced: Score,
     pub(super) latest: SimulatorTruth,
 }
 
@@ -26,6 +27,7 @@ impl Journey {
             start,
             waypoint: (start, 0.0),
             mentioned: (first.simulated, start),
+            announced: first.truth.score,
             latest: first.clone(),
         }
     }
@@ -46,10 +48,23 @@ impl Journey {
         self.waypoint.1 + (self.position() - self.waypoint.0).norm()
     }
 
-    /// A line for the log, if it is time for one.
-    pub(super) fn news(&mut self) -> Option<String> {
+    /// A line for the log, at each goal and once in each `period`.
+    pub(super) fn news(&mut self, period: Duration) -> Option<String> {
         let (now, (then, from)) = (self.latest.simulated, self.mentioned);
-        if now.as_secs() / LINE_PERIOD.as_secs() <= then.as_secs() / LINE_PERIOD.as_secs() {
+        let score = self.latest.truth.score;
+        let before = std::mem::replace(&mut self.announced, score);
+        if score != before {
+            let cry = match score.goals > before.goals {
+                true => "GOAL!",
+                false => "an own goal!",
+            };
+            return Some(format!(
+                "{:4} s  {cry} So far {}",
+                now.as_secs(),
+                self.tally()
+            ));
+        }
+        if now.as_secs() / period.as_secs() <= then.as_secs() / period.as_secs() {
             return None;
         }
         self.mentioned = (now, self.position());

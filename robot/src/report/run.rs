@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use nuclear_ros::{PlantHandle, Reactions, Reactor, Trigger, With};
 use serde::Serialize;
@@ -103,12 +104,14 @@ impl RunReport {
     }
 
     fn follow(&mut self, truth: Trigger<SimulatorTruth>, belief: Option<With<RobotPose>>) {
+        // A player tells its own story, which frequent lines would bury.
+        let period = Duration::from_secs(if belief.is_some() { 60 } else { 3 });
         if let Some(belief) = belief {
             self.accuracy.add(&belief, &truth.truth.torso);
         }
         let journey = self.journey.get_or_insert_with(|| Journey::new(&truth));
         journey.extend(&truth);
-        if let Some(news) = journey.news() {
+        if let Some(news) = journey.news(period) {
             tracing::info!("{news}");
         }
     }

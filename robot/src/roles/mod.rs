@@ -24,17 +24,22 @@ pub use self::vision::Vision;
 use crate::ros::NodeOptions;
 
 /// What the robot does.
-#[derive(Clone, Debug, Default, clap::Subcommand)]
+#[derive(Clone, Debug, clap::Subcommand)]
 pub enum Role {
-    /// Find the ball, walk up to it and score
+    /// Find the ball, walk up to it and score (the default role)
     Soccer(Soccer),
-    /// Stand up and walk straight ahead at full speed (the default role)
-    #[default]
+    /// Stand up and walk straight ahead at full speed
     Walk,
     /// Walk as the topic cmd_vel commands
     Teleop,
     /// Find the ball in a folder of frames, the camera's, or a generated scene
     Vision(Vision),
+}
+
+impl Default for Role {
+    fn default() -> Self {
+        Self::Soccer(Soccer::default())
+    }
 }
 
 /// The options that every role takes.

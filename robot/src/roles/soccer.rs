@@ -6,7 +6,7 @@ use super::Options;
 use crate::behaviour::{self, Position};
 use crate::sensing::Sensing;
 use crate::team::TeamPlay;
-use crate::{motion, ros, vision};
+use crate::{localisation, motion, ros, vision};
 
 /// The options of the soccer role.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -28,7 +28,8 @@ impl Soccer {
     /// platform and a camera.
     pub fn install_player(&self, plant: Builder) -> Builder {
         let plant = plant.install(TeamPlay::default().keeping_goal(self.goalkeeper));
-        let plant = vision::install(plant.install(Sensing::default()));
+        let plant = plant.install(Sensing::default());
+        let plant = localisation::install(vision::install(plant));
         let position = match self.goalkeeper {
             true => Position::Goalkeeper,
             false => Position::Striker,

@@ -96,8 +96,11 @@ impl Player {
         Root::request(Play)
     }
 
-    fn take_errand(&mut self, goal: Trigger<GoalPose>, given_at: Time) {
-        let GoalPose(pose) = *goal;
+    /// The trigger is optional because a plant without ROS has no source of it.
+    fn take_errand(&mut self, goal: Option<Trigger<GoalPose>>, given_at: Time) {
+        let Some(GoalPose(pose)) = goal.as_deref().copied() else {
+            return;
+        };
         if self.field.contains(pose.position(), self.field.border) && pose.heading().is_finite() {
             self.errand = Some(Errand { pose, given_at });
         } else {
