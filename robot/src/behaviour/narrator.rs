@@ -1,7 +1,7 @@
 //! Says in the log what the robot is doing.
 
 use darwin_field::End;
-use nuclear_ros::{Reactions, Reactor, Trigger};
+use nuclear_ros::{Reactions, Reactor, Stopping, Trigger, With};
 
 use super::{Activity, Situation};
 use crate::motion::Stability;
@@ -39,7 +39,11 @@ impl Narrator {
         tracing::info!("{words}");
     }
 
-    fn tell_events(&mut self, situation: Trigger<Situation>) {
+    fn tell_events(&mut self, situation: Trigger<Situation>, stopping: Option<With<Stopping>>) {
+        // Sitting down at the end is no part of the game.
+        if stopping.is_some() {
+            return;
+        }
         let had_ball = std::mem::replace(&mut self.has_ball, situation.ball.is_some());
         match situation.ball {
             Some(ball) if !had_ball => {

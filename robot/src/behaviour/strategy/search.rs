@@ -1,6 +1,7 @@
 //! Looking for the ball, or for the landmarks that say where the robot is.
 
 use darwin_body::Point;
+use darwin_field::Pose;
 use darwin_field::frame::Field;
 use nuclear_ros::director::{Pack, Provide, Providers, Start};
 use nuclear_ros::{Configuration, Configured, Reactions, Reactor, Time, With, config};
@@ -13,11 +14,13 @@ use crate::motion::skill::{Velocity, Walk};
 
 /// From this near, in metres, the view is as good as from the lookout itself.
 const NEAR_ENOUGH: f32 = 0.4;
+/// A robot that is unsure of its pose walks no nearer to the ball than this, in metres.
+const SAFE_FROM_BALL: f32 = 0.7;
 
 /// The task of searching the whole field: look, turn round, walk to the next lookout, and so on.
 pub struct FindBall;
 
-/// The task of looking and turning round, without leaving the spot.
+/// The task of looking and turning round, and if that is not enough, walking towards the ball for a new view.
 pub struct FindSelf;
 
 /// The values of `behaviour/search.yaml`, which explains them.
@@ -108,13 +111,16 @@ impl Searcher {
         &self,
         _: Provide<FindSelf>,
         situation: With<Situation>,
-    ) -> Pack<(LookAround, Walk)> {
-        let settings = &self.settings;
-        let seconds =
-            situation.seconds_since(self.began) % (settings.stand_for + settings.turn_for);
-        Pack::new()
-            .task(LookAround)
-            .task(settings.on_the_spot(seconds))
+    ) -> Pack<(LookAround, Walk, WalkTo)> {
+        let (settings, pack) = (&self.settings, Pack::new().task(LookAround));
+        let seconds = situation.seconds_since(self.began);
+        let round = settings.stand_for + settings.turn_for;
+        let ball = situation.ball.map(|ball| ball.position);
+        match ball.filter(|&ball| situation.distance_to(ball) > SAFE_FROM_BALL) {
+            // This spot has shown all that it can, and the ball is the one place known to be on the field.
+            Some(ball) if seconds > round => pack.task(WalkTo::near(Pose::at(ball, 0.0))),
+            _ => pack.task(settings.on_the_spot(seconds % round)),
+        }
     }
 
     fn lookout(&self, situation: &Situation) -> Point<Field> {
