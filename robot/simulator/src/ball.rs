@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::precision::{narrow, narrow_pose, widen};
 use crate::{Motion, Settings};
 
+/// A ball that is slower than about this, in m/s, is left out of the physics until it is touched.
+const AT_REST: f64 = 2e-4;
+
 /// A thin shell. Its size is one of the field's dimensions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -57,13 +60,15 @@ impl Ball {
         let (body, _) = physics.insert(
             RigidBodyBuilder::dynamic()
                 .translation(Vector::Z * radius)
-                .angular_damping(settings.rolling_drag.into())
-                .can_sleep(false),
+                .angular_damping(settings.rolling_drag.into()),
             ColliderBuilder::ball(radius)
                 .mass_properties(MassProperties::new(Vector::ZERO, mass, inertia))
                 .friction(friction.into())
                 .restitution(settings.bounce.into()),
         );
+        physics.bodies[body]
+            .activation_mut()
+            .normalized_linear_threshold = AT_REST;
         Self {
             body,
             radius: diameter / 2.0,

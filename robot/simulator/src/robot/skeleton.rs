@@ -51,9 +51,17 @@ impl Skeleton {
         body: &'static Body,
         settings: &Settings,
     ) -> Self {
+        // Pairs of its own links are dropped in the broad phase, as long as there are groups to spare.
+        let robots = physics.multibody_joints.multibodies().count() as u32;
+        let groups = 1u32.checked_shl(robots).map(Group::from_bits_retain);
+        let groups = groups.map_or(InteractionGroups::all(), |own| {
+            InteractionGroups::all()
+                .with_memberships(own)
+                .with_filter(!own)
+        });
         let parts = std::array::from_fn(|index| {
             let link = body.link(index.checked_sub(1).map(|joint| Joint::ALL[joint]));
-            add_link(physics, link, settings.floor.friction)
+            add_link(physics, link, settings.floor.friction, groups)
         });
         let handles = Joint::ALL.map(|joint| {
             let hinge = &body.hinges[joint];
@@ -213,6 +221,7 @@ fn add_link(
     physics: &mut PhysicsWorld,
     link: &Link,
     friction: f32,
+    groups: InteractionGroups,
 ) -> (RigidBodyHandle, ColliderHandle) {
     let mass = MassProperties::new(Vector::ZERO, link.mass.into(), widen(link.inertia));
     let half = widen(link.bounds.size / 2.0);
@@ -224,6 +233,7 @@ fn add_link(
         ColliderBuilder::cuboid(half.x, half.y, half.z)
             .translation(widen(link.bounds.centre - link.centre_of_mass))
             .density(0.0)
+            .collision_groups(groups)
             .friction(friction.into()),
     )
 }

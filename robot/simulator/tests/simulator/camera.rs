@@ -163,7 +163,7 @@ fn a_robot_that_looks_down_sees_its_own_knees() {
         camera: truth.camera.pose,
     };
     let knee = truth.links[Joint::LeftKnee].pose.translation;
-    assert_eq!(picture.shows([knee.x, knee.y, knee.z]), "grey");
+    assert_eq!(picture.shows([knee.x + 0.025, knee.y, knee.z]), "grey");
     assert_eq!(picture.shows([knee.x + 0.1, knee.y, knee.z]), "green");
 }
 

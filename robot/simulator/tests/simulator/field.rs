@@ -1,7 +1,7 @@
 //! The ball, the goals and the settings.
 
 use darwin_simulator::{Placement, Posture, Score, Settings, Spot, World};
-use nalgebra::Vector2;
+use nalgebra::{Vector2, Vector3};
 
 use crate::{assert_near, exact, placed, seconds, world_with};
 
@@ -69,6 +69,17 @@ fn an_obstacle_stops_the_ball() {
     world.roll_ball(Vector2::new(0.5, 0.0), Vector2::x());
     world.advance(seconds(1.5));
     assert!(world.truth(robot).ball.position().x < 0.95);
+}
+
+#[test]
+fn a_ball_that_has_long_been_at_rest_gives_way_to_a_robot() {
+    let (mut world, robot) =
+        world_with(&exact(), Placement::new(Posture::Standing).at(0.0, 0.14));
+    world.advance(seconds(1.5));
+    assert_near(world.truth(robot).ball.position().norm(), 0.0, 1e-4);
+    world.push(robot, Vector3::y() * -3.0);
+    world.advance(seconds(1.0));
+    assert!(world.truth(robot).ball.position().y < -0.08);
 }
 
 #[test]

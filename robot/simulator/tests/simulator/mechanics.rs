@@ -1,5 +1,7 @@
 //! The robot as a mechanism: nothing holds it up or steadies it.
 
+use std::f32::consts::PI;
+
 use darwin_body::{Body, GRAVITY, Joint, Joints, STANCE};
 use darwin_simulator::{Placement, Posture, STEP, Settings, Truth, World};
 use nalgebra::Vector3;
@@ -23,21 +25,45 @@ fn momentum(truth: &Truth) -> (Vector3<f32>, Vector3<f32>) {
     (linear, angular)
 }
 
-#[test]
-fn a_flailing_robot_falls_like_a_stone() {
+/// How far a robot that swings every joint for a second, as it falls, strays from the laws at worst:
+/// the place of its centre of mass, that point's velocity, and its angular momentum.
+fn drift_of_a_flailing_robot(amplitude: f32) -> [f32; 3] {
     let (mut world, robot) = in_the_air();
     let start = world.truth(robot).centre_of_mass;
+    let mut worst = Vector3::zeros();
     for cycle in 0..125 {
+        let swell = amplitude * (PI * cycle as f32 / 125.0).sin();
         let wave = |joint: Joint| (cycle as f32 * 0.08 + f32::from(joint.id())).sin();
-        world.reach(robot, &Joints::from_fn(|it| STANCE[it] + 0.3 * wave(it)));
+        world.reach(robot, &Joints::from_fn(|it| STANCE[it] + swell * wave(it)));
         world.advance(2 * STEP);
+
+        let truth = world.truth(robot);
+        let (time, (linear, angular)) = (truth.time.as_secs_f32(), momentum(&truth));
+        // Each step moves by the velocity at its end, so a stone too is half a step ahead.
+        let velocity = -Vector3::z() * GRAVITY * time;
+        let place = start + velocity * (time + STEP.as_secs_f32()) / 2.0;
+        worst = worst.sup(&Vector3::new(
+            (truth.centre_of_mass - place).norm(),
+            (linear / Body::darwin().mass() - velocity).norm(),
+            angular.norm(),
+        ));
     }
-    let truth = world.truth(robot);
-    let (moved, (linear, _)) = (truth.centre_of_mass - start, momentum(&truth));
-    assert_near(moved.z, -GRAVITY / 2.0, 0.03);
-    // The integrator is of first order, and all twenty joints swing at up to 3 rad/s.
-    assert_near(moved.xy().norm(), 0.0, 0.04);
-    assert_near(linear.z / Body::darwin().mass(), -GRAVITY, 0.1);
+    worst.into()
+}
+
+/// The integrator's error grows with the square of the swing. A force or a damping from outside would
+/// grow with the swing itself, or be there without it, and so stand out where the swing is small.
+#[test]
+fn a_flailing_robot_falls_like_a_stone_and_gains_no_spin() {
+    for amplitude in [0.0, 0.02, 0.075, 0.3] {
+        let drift = drift_of_a_flailing_robot(amplitude);
+        // In m, m/s and kg·m²/s: for a swing of a radian, and what f32 loses at this height.
+        let limits = [(0.35, 4e-5), (0.75, 2e-5), (0.17, 2e-6)];
+        for (found, (of_a_radian, rounding)) in drift.into_iter().zip(limits) {
+            let limit = of_a_radian * amplitude * amplitude + rounding;
+            assert!(found <= limit, "{drift:?} at {amplitude} rad");
+        }
+    }
 }
 
 #[test]
