@@ -114,6 +114,12 @@ fn run(command_line: CommandLine, logger: &Logger) -> Result<(), BoxError> {
         .command
         .unwrap_or_else(|| Command::Run(Role::default()))
     {
+        Command::Run(Role::Match(game)) => match command_line.trace {
+            Some(_) => {
+                Err("a match is five plants, and a trace follows one: leave out --trace".into())
+            }
+            None => game.play(options),
+        },
         Command::Run(role) => {
             let plant = role.plant(options)?.build()?;
             let device = plant.handle().service::<DeviceError>();

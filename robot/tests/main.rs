@@ -32,5 +32,6 @@ mod soccer;
 mod stock_motions;
 mod team;
 mod topics;
+mod two_a_side;
 mod walking;
 mod webcam;

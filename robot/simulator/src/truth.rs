@@ -1,5 +1,6 @@
 //! What really happens, which no module of the robot may see.
 
+use std::f32::consts::PI;
 use std::time::Duration;
 
 use darwin_body::Joints;
@@ -35,6 +36,30 @@ pub struct Truth {
     pub ball: Motion,
     /// The goals so far.
     pub score: Score,
+}
+
+impl Truth {
+    /// The same, as the team that attacks the goal at −x has it.
+    pub fn turned_round(self) -> Self {
+        let half_turn = Isometry3::rotation(Vector3::z() * PI);
+        let turned = |motion: Motion| Motion {
+            pose: half_turn * motion.pose,
+            velocity: half_turn * motion.velocity,
+            angular_rate: half_turn * motion.angular_rate,
+        };
+        Self {
+            torso: turned(self.torso),
+            camera: turned(self.camera),
+            links: Joints(self.links.0.map(turned)),
+            centre_of_mass: half_turn * self.centre_of_mass,
+            ball: turned(self.ball),
+            score: Score {
+                goals: self.score.own_goals,
+                own_goals: self.score.goals,
+            },
+            ..self
+        }
+    }
 }
 
 /// Where a rigid thing is and how it moves, along the field's axes.

@@ -25,6 +25,11 @@ pub struct RobotId(pub(crate) usize);
 impl RobotId {
     /// The first that a world is given.
     pub const FIRST: Self = Self(0);
+
+    /// The ids that a world gives out, from the first on.
+    pub fn in_order() -> impl Iterator<Item = Self> {
+        (0..).map(Self)
+    }
 }
 
 /// A field, a ball and robots. The same settings, seed and calls give the same run.

@@ -1,42 +1,25 @@
 //! The simulated platform: a world on the plant's clock, at the far end of the real bus.
 
-use std::time::Duration;
-
 use darwin_field::Dimensions;
-use darwin_simulator::{Pace, Placement, Posture, RobotId, Settings, Simulation, Truth, World};
-use nuclear_ros::{
-    Configuration, Configured, Message, PlantHandle, Reactions, Reactor, Stopping, Time, Trigger,
-};
+use darwin_simulator::{Pace, RobotId, Settings, Simulation, World};
+use nuclear_ros::{Configuration, Configured, PlantHandle, Reactions, Reactor, Stopping, Trigger};
 
-use super::Line;
+use super::line_up::LineUp;
+use super::witness::TRUTH_PERIOD;
+use super::{Entrant, Line, SimulatorTruth, Team, Witness};
 use crate::camera::SimulatedCamera;
 
 const ROBOT: RobotId = RobotId::FIRST;
-const TRUTH_PERIOD: Duration = Duration::from_millis(40);
 
-/// What really happens, for people and tests. No module of the robot may read it.
-///
-/// It comes at the start, 25 times a second, and a last time when the plant begins to stop.
-#[derive(Clone, Debug, Message)]
-#[non_exhaustive]
-pub struct SimulatorTruth {
-    /// The robot and the ball.
-    pub truth: Truth,
-    /// How much time has been simulated.
-    pub simulated: Duration,
-    /// How much was left out, because the machine could not keep up with a real clock.
-    pub skipped: Duration,
-}
-
-/// Sets up the world that simulator.yaml and field.yaml describe, and emits [`SimulatorTruth`].
+/// Sets up the world that simulator.yaml and field.yaml describe, and emits its first robot's
+/// [`SimulatorTruth`].
 pub struct Simulator {
     seed: u64,
-    is_game: bool,
+    line_up: LineUp,
     settings: Option<Configuration<Settings>>,
     field: Option<Configuration<Dimensions>>,
     simulation: Simulation,
-    /// From then on it runs, until the plant begins to stop.
-    started: Option<Time>,
+    witness: Witness,
 }
 
 impl Reactor for Simulator {
@@ -60,20 +43,29 @@ impl Reactor for Simulator {
 impl Simulator {
     /// The seed decides the noise, the biases, the pushes, the friction and the exact start.
     pub fn new(seed: u64) -> Self {
+        let simulation = Simulation::new(World::new(&Settings::default(), seed));
         Self {
             seed,
-            is_game: false,
+            line_up: LineUp::Exercise,
             settings: None,
             field: None,
-            simulation: Simulation::new(World::new(&Settings::default(), seed)),
-            started: None,
+            witness: Witness::new(simulation.clone(), ROBOT, Team::Blue),
+            simulation,
         }
     }
 
     /// The seed also gives the robot a legal start and places the ball, which a referee puts back.
     pub fn for_game(seed: u64) -> Self {
         Self {
-            is_game: true,
+            line_up: LineUp::Game,
+            ..Self::new(seed)
+        }
+    }
+
+    /// Several robots, which have their [`RobotId`]s in this order, and a referee.
+    pub fn for_match(seed: u64, entrants: Vec<Entrant>) -> Self {
+        Self {
+            line_up: LineUp::Match(entrants),
             ..Self::new(seed)
         }
     }
@@ -107,57 +99,26 @@ impl Simulator {
         if is_edit {
             tracing::info!("the simulator's new settings take effect in the next run");
         } else if let (Some(settings), Some(field)) = (&self.settings, &self.field) {
-            self.simulation.restart(self.world(settings, field));
+            (self.simulation).restart(self.line_up.world(field, settings, self.seed));
         }
-    }
-
-    fn world(&self, settings: &Settings, field: &Dimensions) -> World {
-        let mut world = World::on(field, settings, self.seed);
-        let mut placement = Placement::from(&settings.start);
-        let (start, ball) = world.draw_lots();
-        if self.is_game {
-            placement = placement.on(settings.game.robot.unwrap_or(start));
-        }
-        let robot = world.add_robot(&placement);
-        // A robot is switched on sitting. Any other pose is held until the bus takes over.
-        if settings.start.posture == Posture::Sitting {
-            world.relax(robot);
-        }
-        if self.is_game {
-            world.begin_game(settings.game.ball.map_or(ball, Into::into));
-        }
-        world
     }
 
     fn start(&mut self, plant: PlantHandle) -> Option<SimulatorTruth> {
         let clock = plant.clock().clone();
-        let started = *self.started.insert(clock.now());
+        let started = clock.now();
         let pace = match clock.is_virtual() {
             true => Pace::Virtual,
             false => Pace::Real,
         };
         (self.simulation).follow(pace, move || clock.now().max(started) - started);
-        self.observe(plant)
+        self.witness.start(plant)
     }
 
     fn observe(&self, plant: PlantHandle) -> Option<SimulatorTruth> {
-        let started = self.started?;
-        let truth = self.simulation.with_world(|world| world.truth(ROBOT));
-        Some(SimulatorTruth {
-            // The world's own time is in whole steps.
-            simulated: match plant.clock().is_virtual() {
-                true => plant.clock().now().abs_diff(started),
-                false => truth.time,
-            },
-            skipped: self.simulation.skipped(),
-            truth,
-        })
+        self.witness.observe(plant)
     }
 
-    /// The world goes on while the robot sits down, but that is no part of the run.
-    fn finish(&mut self, _: Trigger<Stopping>, plant: PlantHandle) -> Option<SimulatorTruth> {
-        let last = self.observe(plant);
-        self.started = None;
-        last
+    fn finish(&mut self, stop: Trigger<Stopping>, plant: PlantHandle) -> Option<SimulatorTruth> {
+        self.witness.finish(stop, plant)
     }
 }

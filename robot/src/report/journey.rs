@@ -97,15 +97,19 @@ impl Journey {
         ];
         let scored = goals.into_iter().filter(|&(count, _)| count > 0);
         let counts = [(truth.falls, "fall")].into_iter().chain(scored);
-        let words = counts.map(|(count, thing)| match count {
-            0 => format!("no {thing}s"),
-            1 => format!("1 {thing}"),
-            _ => format!("{count} {thing}s"),
-        });
+        let words = counts.map(|(count, thing)| counted(count, thing));
         words.collect::<Vec<_>>().join(", ")
     }
 
     fn position(&self) -> Vector2<f32> {
         self.latest.truth.torso.position()
+    }
+}
+
+pub(super) fn counted(count: u32, thing: &str) -> String {
+    match count {
+        0 => format!("no {thing}s"),
+        1 => format!("1 {thing}"),
+        _ => format!("{count} {thing}s"),
     }
 }

@@ -4,9 +4,13 @@ mod accuracy;
 mod commentary;
 mod detections;
 mod digest;
+mod file;
 mod journey;
+mod result;
 mod run;
 
 pub use commentary::{Commentary, Detail};
 pub use detections::{DetectionsError, DetectionsFile};
-pub use run::{ReportError, ReportOutcome, RunReport};
+pub use file::ReportError;
+pub use result::MatchReport;
+pub use run::{ReportOutcome, RunReport};

@@ -1,8 +1,6 @@
 //! How a run went: in the log, and as a JSON file.
 
-use std::fs::File;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -11,20 +9,13 @@ use serde::Serialize;
 
 use super::accuracy::Accuracy;
 use super::digest::Digest;
+use super::file::{ReportError, ReportFile};
 use super::journey::Journey;
 use crate::localisation::RobotPose;
 use crate::platform::{ServoGoals, SimulatorTruth};
 
 /// The share of a run that may go unsimulated without a warning.
 const NEGLIGIBLE: f32 = 0.01;
-
-/// The report could not be written.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot write the report to {path}: {cause}")]
-pub struct ReportError {
-    path: PathBuf,
-    cause: io::Error,
-}
 
 /// A plant's service that says, after the run, why its report could not be written.
 #[derive(Debug, Default)]
@@ -58,7 +49,7 @@ struct Figures {
 /// Logs the simulated robot's progress, and sums the run up at shutdown.
 pub struct RunReport {
     is_simulated: bool,
-    file: Option<(PathBuf, File)>,
+    file: Option<ReportFile>,
     digest: Digest,
     journey: Option<Journey>,
     accuracy: Accuracy,
@@ -98,8 +89,7 @@ impl RunReport {
 
     /// Also writes a file. It is opened now, and what it holds is replaced only when the run ends.
     pub fn written_to(mut self, path: &Path) -> Result<Self, ReportError> {
-        let file = File::options().create(true).append(true).open(path);
-        self.file = Some((path.to_owned(), file.map_err(|cause| error(path, cause))?));
+        self.file = Some(ReportFile::open(path)?);
         Ok(self)
     }
 
@@ -134,10 +124,10 @@ impl RunReport {
                 );
             }
         }
-        if let Some((path, file)) = &self.file
-            && let Err(cause) = replace(file, &self.figures())
+        if let Some(file) = &self.file
+            && let Err(error) = file.replace(&self.figures())
         {
-            *plant.service::<ReportOutcome>().error() = Some(error(path, cause));
+            *plant.service::<ReportOutcome>().error() = Some(error);
         }
     }
 
@@ -155,21 +145,5 @@ impl RunReport {
             heading_error_deg: self.accuracy.degrees(),
             digest: self.digest.to_string(),
         }
-    }
-}
-
-fn replace(mut file: &File, figures: &Figures) -> io::Result<()> {
-    let json = serde_json::to_string_pretty(figures)? + "\n";
-    // A pipe or a terminal has nothing to replace.
-    if file.metadata()?.is_file() {
-        file.set_len(0)?;
-    }
-    file.write_all(json.as_bytes())
-}
-
-fn error(path: &Path, cause: io::Error) -> ReportError {
-    ReportError {
-        path: path.to_owned(),
-        cause,
     }
 }

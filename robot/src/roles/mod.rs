@@ -8,6 +8,7 @@ mod layers;
 mod platform;
 mod soccer;
 mod time_limit;
+mod two_a_side;
 mod vision;
 mod walking;
 
@@ -20,6 +21,7 @@ use nuclear_ros::{BoxError, Builder, Clock, PowerPlant};
 pub use self::layers::{LayerOptions, Platform};
 pub use self::soccer::Soccer;
 use self::time_limit::TimeLimit;
+pub use self::two_a_side::{Match, MatchPlants};
 pub use self::vision::Vision;
 use crate::ros::NodeOptions;
 
@@ -28,6 +30,8 @@ use crate::ros::NodeOptions;
 pub enum Role {
     /// Find the ball, walk up to it and score (the default role)
     Soccer(Soccer),
+    /// Play two against two in the simulator
+    Match(Match),
     /// Stand up and walk straight ahead at full speed
     Walk,
     /// Walk as the topic cmd_vel commands
@@ -87,17 +91,20 @@ impl Role {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Soccer(_) => "soccer",
+            Self::Match(_) => Match::NAME,
             Self::Walk => "walk",
             Self::Teleop => "teleop",
             Self::Vision(_) => "vision",
         }
     }
 
-    /// The role's plant, with nothing running yet.
+    /// The role's plant, with nothing running yet. A match has [several](Match::plants), and this is
+    /// its field's.
     pub fn plant(&self, options: &Options) -> Result<Builder, BoxError> {
         let plant = options.empty_plant(self.name());
         match self {
             Self::Soccer(soccer) => soccer.install(plant, options),
+            Self::Match(game) => Ok(game.plants(options)?.field),
             Self::Walk => walking::walk(plant, options),
             Self::Teleop => walking::teleop(plant, options),
             Self::Vision(vision) => vision.install(plant, options),

@@ -1,5 +1,6 @@
 //! The soccer role: one player, which sees, thinks and acts.
 
+use nuclear_ros::bridge::Bridge;
 use nuclear_ros::{BoxError, Builder};
 
 use super::Options;
@@ -20,8 +21,13 @@ impl Soccer {
     pub(super) fn install(&self, plant: Builder, options: &Options) -> Result<Builder, BoxError> {
         let plant = options.install_game_platform(plant)?;
         let plant = options.install_links(plant)?;
-        let node = ros::with_body(options.node.node());
+        let node = Self::node(&options.node);
         Ok(self.install_player(plant).install(node))
+    }
+
+    /// A player's node, with all its topics.
+    pub(super) fn node(options: &ros::NodeOptions) -> Bridge {
+        ros::with_body(options.node())
     }
 
     /// Installs everything between the robot's senses and its servos. The plant still needs a

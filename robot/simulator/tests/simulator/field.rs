@@ -73,8 +73,7 @@ fn an_obstacle_stops_the_ball() {
 
 #[test]
 fn a_ball_that_has_long_been_at_rest_gives_way_to_a_robot() {
-    let (mut world, robot) =
-        world_with(&exact(), Placement::new(Posture::Standing).at(0.0, 0.14));
+    let (mut world, robot) = world_with(&exact(), Placement::new(Posture::Standing).at(0.0, 0.14));
     world.advance(seconds(1.5));
     assert_near(world.truth(robot).ball.position().norm(), 0.0, 1e-4);
     world.push(robot, Vector3::y() * -3.0);
