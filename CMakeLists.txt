@@ -21,7 +21,7 @@ if(NUCLEAR_ROS_ZENOH)
 endif()
 # Without PACKAGE, cargo would add the features that the workspace's other crates ask for.
 nuclear_ros_add_program(darwin PACKAGE darwin FEATURES ${features} NO_DEFAULT_FEATURES LOCKED)
-install(DIRECTORY launch robot/config DESTINATION share/${PROJECT_NAME})
+install(DIRECTORY launch rviz robot/config DESTINATION share/${PROJECT_NAME})
 
 ament_export_dependencies(rosidl_default_runtime)
 ament_package(CONFIG_EXTRAS cmake/nuclear_ros_add_program.cmake)

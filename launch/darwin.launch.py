@@ -10,10 +10,11 @@ from launch_ros.actions import Node
 
 # Each argument's default and meaning.
 ARGUMENTS = {
-    "role": ("vision", "What the robot does. `darwin --help` lists the roles"),
+    "role": ("soccer", "What the robot does. `darwin --help` lists the roles"),
     "platform": ("sim", "Which body to drive: sim or hardware"),
     "role_args": ("", "More arguments of darwin, quoted as for a shell: 'frames --loop'"),
     "namespace": ("", "The namespace of the node and its topics"),
+    "frame_prefix": ("", "What goes before its frames' names: robot1 gives robot1/base_link"),
     "node_name": ("darwin", "The name of the node"),
     "transport": ("ros", "How to reach other nodes: ros, zenoh or none"),
     "params_file": ("", "A ROS parameter file"),
@@ -34,6 +35,8 @@ def generate_launch_description() -> LaunchDescription:
 def darwin(context: LaunchContext) -> list[Node]:
     given = {name: context.launch_configurations[name] for name in ARGUMENTS}
     options = ["--platform", given["platform"], "--transport", given["transport"]]
+    if given["frame_prefix"]:
+        options += ["--frame-prefix", given["frame_prefix"]]
     node = Node(
         package="nuclear_ros",
         executable="darwin",

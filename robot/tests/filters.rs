@@ -75,7 +75,10 @@ fn a_fall_in_the_opponents_half_does_not_send_it_to_its_own() {
     for seed in 0..6 {
         let mut robot = localised(field(), seed);
         robot.truth = robot.somewhere(0.1, 2.3);
-        robot.filter.relocate(&Relocate::to_any_of([robot.truth]));
+        robot
+            .filter
+            .relocate(&Relocate::to_any_of([robot.truth]))
+            .unwrap();
         robot.look_around(2.0);
         let slip = [0.4, 0.4, 0.5].map(|most| within(&mut robot.chance, most));
         robot.tumble(6.0, robot.truth * Pose::new(slip[0], slip[1], slip[2]));
@@ -88,9 +91,20 @@ fn it_takes_the_word_of_a_relocation_even_for_the_other_end() {
     let mut robot = localised(field(), 0);
     let twin = Pose::new(0.0, 0.0, PI) * robot.truth;
     robot.truth = twin;
-    robot.filter.relocate(&Relocate::to_any_of([twin]));
+    robot.filter.relocate(&Relocate::to_any_of([twin])).unwrap();
     robot.look_around(5.0);
     assert!(robot.is_localised());
+}
+
+#[test]
+fn a_relocation_off_the_field_is_refused_and_changes_nothing() {
+    let mut robot = localised(field(), 0);
+    for x in [4.0, f32::NAN] {
+        let outside = Relocate::to_any_of([Pose::new(x, 0.0, 0.0)]);
+        assert!(robot.filter.relocate(&outside).is_err());
+        robot.look_around(0.1);
+        assert!(robot.is_localised());
+    }
 }
 
 #[test]
@@ -99,7 +113,8 @@ fn after_a_penalty_it_tells_which_touch_line_it_is_on() {
         let mut robot = localised(field(), 1);
         robot
             .filter
-            .relocate(&Relocate::to_any_of(field().re_entries()));
+            .relocate(&Relocate::to_any_of(field().re_entries()))
+            .unwrap();
         robot.tumble(0.1, side);
         assert!(!robot.estimate.is_certain);
         assert!(robot.recover(5.0).is_some());

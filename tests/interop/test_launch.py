@@ -36,16 +36,20 @@ class Case(NamedTuple):
 
 
 NAMES = "--ros-args -r __node:=darwin -r __ns:=/"
-DEFAULTS = Case("", f"vision --platform sim --transport ros {NAMES}")
+PLAIN = Case("role:=vision", f"vision --platform sim --transport ros {NAMES}")
 RENAMED = Case(
     "role:=vision namespace:=team/one node_name:=eyes log_level:=info role_args:='--seed 3'",
     "vision --platform sim --transport ros --seed 3 --ros-args --log-level info"
     " --ros-args -r __node:=eyes -r __ns:=/team/one",
 )
-OVER_ZENOH = Case("transport:=zenoh", f"vision --platform sim --transport zenoh {NAMES}")
-UNCONNECTED = Case("transport:=none", f"vision --platform sim --transport none {NAMES}")
+OVER_ZENOH = Case(
+    "role:=vision transport:=zenoh", f"vision --platform sim --transport zenoh {NAMES}"
+)
+UNCONNECTED = Case(
+    "role:=vision transport:=none", f"vision --platform sim --transport none {NAMES}"
+)
 WITH_PARAMETERS = Case(
-    "params_file:=hall.yaml use_sim_time:=false"
+    "role:=vision params_file:=hall.yaml use_sim_time:=false"
     " params:='ball_detector.most_balls:=3 classifier.ball_hue:=[0,30,60,110]'",
     f"vision --platform sim --transport ros {NAMES} --params-file hall.yaml --params-file",
     """\
@@ -100,8 +104,8 @@ def start(request, installed, tmp_path):
 
 @pytest.mark.parametrize(
     ("case", "name", "namespace"),
-    [(DEFAULTS, "darwin", "/"), (RENAMED, "eyes", "/team/one")],
-    ids=["defaults", "renamed"],
+    [(PLAIN, "darwin", "/"), (RENAMED, "eyes", "/team/one")],
+    ids=["plain", "renamed"],
 )
 def test_the_node_has_the_name_and_namespace_that_it_was_given(start, peer, case, name, namespace):
     images = peer.collect(Image, f"{namespace.rstrip('/')}/camera/image_raw")
@@ -144,7 +148,7 @@ def sigterm(darwin):
     os.kill(darwin.node_id, signal.SIGTERM)
 
 
-@pytest.mark.parametrize("case", [DEFAULTS, OVER_ZENOH, UNCONNECTED], ids=["ros", "zenoh", "none"])
+@pytest.mark.parametrize("case", [PLAIN, OVER_ZENOH, UNCONNECTED], ids=["ros", "zenoh", "none"])
 @pytest.mark.parametrize("stop", [one_sigint, two_sigints, sigterm])
 def test_a_signal_runs_the_shutdown_reactions_once_and_in_time(start, case, stop):
     with start(case) as darwin:
@@ -158,7 +162,7 @@ def test_a_signal_runs_the_shutdown_reactions_once_and_in_time(start, case, stop
 def piped(installed, peer):
     """darwin with both its outputs on one pipe, once it publishes. Gives the pipe's two ends."""
     images = peer.collect(Image, "/camera/image_raw")
-    command = [installed.program, *DEFAULTS.command_line.split()]
+    command = [installed.program, *PLAIN.command_line.split()]
     reading, writing = os.pipe()
     with (
         open(reading, "rb") as reader,

@@ -2,10 +2,14 @@
 
 use darwin_body::frame::Odometry;
 use darwin_body::{Point, Vector};
-use darwin_field::Pose;
 use darwin_field::frame::{Field, Ground};
+use darwin_field::{Dimensions, Pose};
 use nalgebra::Matrix3;
 use nuclear_ros::{Message, Time};
+
+/// The field that poses are on. It comes at the start, and when `field.yaml` changes.
+#[derive(Clone, Copy, Debug, Message)]
+pub struct KnownField(pub Dimensions);
 
 /// Where the robot is on the field. It comes 30 times a second.
 #[derive(Clone, Copy, Debug, Default, Message)]

@@ -15,9 +15,11 @@ mod reactors;
 mod spot;
 
 pub use ball::{BallFilter, BallTracking};
-pub use messages::{BallEstimate, KnownObstacle, ObstacleMap, Place, Relocate, RobotPose};
+pub use messages::{
+    BallEstimate, KnownField, KnownObstacle, ObstacleMap, Place, Relocate, RobotPose,
+};
 pub use obstacles::{ObstacleFilter, ObstacleTracking};
-pub use pose::{LocalisationSettings, PoseFilter, Stride};
+pub use pose::{LocalisationSettings, OffTheField, PoseFilter, Stride};
 pub use reactors::{BallTracker, Localiser, ObstacleTracker, install};
 pub use spot::Spot;
 

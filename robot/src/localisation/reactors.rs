@@ -9,8 +9,8 @@ use nuclear_ros::{
 };
 
 use super::{
-    BallEstimate, BallFilter, BallTracking, LocalisationSettings, ObstacleFilter, ObstacleMap,
-    ObstacleTracking, PoseFilter, Relocate, RobotPose, Spot, Stride,
+    BallEstimate, BallFilter, BallTracking, KnownField, LocalisationSettings, ObstacleFilter,
+    ObstacleMap, ObstacleTracking, OffTheField, PoseFilter, Relocate, RobotPose, Spot, Stride,
 };
 use crate::sensing::Sensors;
 use crate::vision::{Balls, FieldLines, Frame, GoalPosts, Obstacles, Sighting};
@@ -76,14 +76,13 @@ impl Localiser {
         self.settings = settings;
     }
 
-    fn set_field(&mut self, field: Configuration<Dimensions>) {
+    fn set_field(&mut self, field: Configuration<Dimensions>) -> KnownField {
         self.filter.set_field(*field);
+        KnownField(*field)
     }
 
-    fn relocate(&mut self, to: Option<Trigger<Relocate>>) {
-        if let Some(to) = to {
-            self.filter.relocate(&to);
-        }
+    fn relocate(&mut self, to: Option<Trigger<Relocate>>) -> Result<(), OffTheField> {
+        to.map_or(Ok(()), |to| self.filter.relocate(&to))
     }
 
     fn see_lines(&mut self, lines: Option<Trigger<FieldLines>>) {

@@ -27,7 +27,9 @@ impl Soccer {
 
     /// A player's node, with all its topics.
     pub(super) fn node(options: &ros::NodeOptions) -> Bridge {
-        ros::with_body(options.node())
+        let prefix = &options.frame_prefix;
+        let node = ros::with_vision(ros::with_body(options.node(), prefix), prefix);
+        ros::with_behaviour(ros::with_localisation(node, prefix))
     }
 
     /// Installs everything between the robot's senses and its servos. The plant still needs a

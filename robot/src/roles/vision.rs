@@ -45,7 +45,10 @@ impl Vision {
         let plant = plant
             // Nothing moves in this role, so stopping is safe, and better than incomplete results.
             .stop_on_failure()
-            .install(ros::with_vision(options.node.node()))
+            .install(ros::with_vision(
+                options.node.node(),
+                &options.node.frame_prefix,
+            ))
             .install(Commentary::new(if is_stream {
                 Detail::EverySecond
             } else {

@@ -21,5 +21,5 @@ fn with_body(plant: Builder, options: &Options, node: Bridge) -> Result<Builder,
     let plant = options.install_platform(plant)?.install(Sensing::default());
     Ok(motion::install(plant)
         .install(LookAhead)
-        .install(ros::with_body(node)))
+        .install(ros::with_body(node, &options.node.frame_prefix)))
 }

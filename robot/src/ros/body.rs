@@ -5,16 +5,16 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Duration;
 
 use darwin_body::{Body, Joint};
-use nalgebra::{Isometry3, UnitQuaternion, Vector3};
 use nuclear_ros::Time;
 use nuclear_ros::msg::geometry_msgs::{self, TransformStamped};
 use nuclear_ros::msg::{nav_msgs, sensor_msgs, std_msgs};
 
-use super::conversions::header;
+use super::FramePrefix;
+use super::conversions::{header, pose, quaternion, transform, vector};
 use crate::motion::planning::VelocityCommand;
 use crate::sensing::{Description, Freshness, Sensors};
 
-const ODOMETRY_FRAME: &str = "odom";
+pub(super) const ODOMETRY_FRAME: &str = "odom";
 const IMU_FRAME: &str = "imu_link";
 
 impl From<&Description> for std_msgs::String {
@@ -40,38 +40,29 @@ impl From<&Sensors> for sensor_msgs::JointState {
 }
 
 /// Its covariances are zero, which means unknown.
-impl From<&Sensors> for sensor_msgs::Imu {
-    fn from(sensors: &Sensors) -> Self {
-        Self {
-            header: header(sensors.time, IMU_FRAME),
-            orientation: quaternion(sensors.orientation().raw()),
-            angular_velocity: vector(sensors.angular_rate.raw()),
-            linear_acceleration: vector(sensors.specific_force.raw()),
-            ..Self::default()
-        }
+pub(super) fn imu(sensors: &Sensors, prefix: &FramePrefix) -> sensor_msgs::Imu {
+    sensor_msgs::Imu {
+        header: header(sensors.time, prefix.name(IMU_FRAME)),
+        orientation: quaternion(sensors.orientation().raw()),
+        angular_velocity: vector(sensors.angular_rate.raw()),
+        linear_acceleration: vector(sensors.specific_force.raw()),
+        ..Default::default()
     }
 }
 
-impl From<&Sensors> for nav_msgs::Odometry {
-    fn from(sensors: &Sensors) -> Self {
-        let geometry_msgs::Vector3 { x, y, z } =
-            vector(sensors.torso_to_odometry.position().coords);
-        let mut odometry = Self {
-            header: header(sensors.time, ODOMETRY_FRAME),
-            child_frame_id: Body::darwin().torso.name.clone(),
-            ..Self::default()
-        };
-        odometry.pose.pose = geometry_msgs::Pose {
-            position: geometry_msgs::Point { x, y, z },
-            orientation: quaternion(sensors.orientation().raw()),
-        };
-        // The twist is in the child's frame.
-        odometry.twist.twist = geometry_msgs::Twist {
-            linear: vector((sensors.orientation().inverse() * sensors.velocity).raw()),
-            angular: vector(sensors.angular_rate.raw()),
-        };
-        odometry
-    }
+pub(super) fn odometry(sensors: &Sensors, prefix: &FramePrefix) -> nav_msgs::Odometry {
+    let mut odometry = nav_msgs::Odometry {
+        header: header(sensors.time, prefix.name(ODOMETRY_FRAME)),
+        child_frame_id: prefix.name(&Body::darwin().torso.name),
+        ..Default::default()
+    };
+    odometry.pose.pose = pose(sensors.torso_to_odometry.raw());
+    // The twist is in the child's frame.
+    odometry.twist.twist = geometry_msgs::Twist {
+        linear: vector((sensors.orientation().inverse() * sensors.velocity).raw()),
+        angular: vector(sensors.angular_rate.raw()),
+    };
+    odometry
 }
 
 impl From<geometry_msgs::Twist> for VelocityCommand {
@@ -85,46 +76,36 @@ impl From<geometry_msgs::Twist> for VelocityCommand {
 }
 
 /// The URDF's fixed joints.
-pub(super) fn fixed_transforms() -> impl Iterator<Item = TransformStamped> {
-    let fixtures = Body::darwin().fixtures.iter();
-    fixtures.map(|fixture| transform(Time::ZERO, &fixture.parent, &fixture.name, fixture.pose))
+pub(super) fn fixed_transforms(prefix: &FramePrefix) -> impl Iterator<Item = TransformStamped> {
+    Body::darwin().fixtures.iter().map(|fixture| {
+        let (parent, child) = (prefix.name(&fixture.parent), prefix.name(&fixture.name));
+        transform(Time::ZERO, parent, child, fixture.pose)
+    })
 }
 
 /// Gives the torso's and every joint's transform once in each `period`, and otherwise none.
-pub(super) fn moving_transforms(period: Duration) -> impl Fn(&Sensors) -> Vec<TransformStamped> {
+pub(super) fn moving_transforms(
+    period: Duration,
+    prefix: FramePrefix,
+) -> impl Fn(&Sensors) -> Vec<TransformStamped> {
     let (body, last_slot) = (Body::darwin(), AtomicI64::new(i64::MIN));
     move |sensors| {
         let slot = sensors.time.as_nanos() / period.as_nanos() as i64;
         if last_slot.swap(slot, Ordering::Relaxed) == slot {
             return Vec::new();
         }
-        let pose = sensors.torso_to_odometry.raw();
-        let torso = transform(sensors.time, ODOMETRY_FRAME, &body.torso.name, pose);
+        let link = |parent: &str, child: &str, pose| {
+            transform(sensors.time, prefix.name(parent), prefix.name(child), pose)
+        };
+        let torso = link(
+            ODOMETRY_FRAME,
+            &body.torso.name,
+            sensors.torso_to_odometry.raw(),
+        );
         let joints = body.hinges.iter().map(|(joint, hinge)| {
             let (parent, pose) = (body.link(hinge.parent), hinge.pose(sensors.angles[joint]));
-            transform(sensors.time, &parent.name, &hinge.link.name, pose)
+            link(&parent.name, &hinge.link.name, pose)
         });
         iter::once(torso).chain(joints).collect()
     }
-}
-
-fn transform(time: Time, parent: &str, child: &str, pose: Isometry3<f32>) -> TransformStamped {
-    TransformStamped {
-        header: header(time, parent),
-        child_frame_id: child.to_owned(),
-        transform: geometry_msgs::Transform {
-            translation: vector(pose.translation.vector),
-            rotation: quaternion(pose.rotation),
-        },
-    }
-}
-
-fn vector(vector: Vector3<f32>) -> geometry_msgs::Vector3 {
-    let [x, y, z] = vector.cast::<f64>().into();
-    geometry_msgs::Vector3 { x, y, z }
-}
-
-fn quaternion(rotation: UnitQuaternion<f32>) -> geometry_msgs::Quaternion {
-    let [x, y, z, w] = rotation.coords.cast::<f64>().normalize().into();
-    geometry_msgs::Quaternion { x, y, z, w }
 }

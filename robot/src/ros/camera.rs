@@ -6,6 +6,7 @@ use nuclear_ros::With;
 use nuclear_ros::bridge::{Bridge, Qos, Topic};
 use nuclear_ros::msg::sensor_msgs;
 
+use super::FramePrefix;
 use super::conversions::camera_header;
 use crate::vision::{Image, Lens};
 
@@ -15,17 +16,22 @@ const QOS: Qos = Qos::reliable(2);
 /// From 1 to 100.
 const JPEG_QUALITY: u8 = 75;
 
-pub(super) fn export(node: Bridge) -> Bridge {
+pub(super) fn export(node: Bridge, prefix: &FramePrefix) -> Bridge {
     let topic = |name| Topic::new(name).qos(QOS);
-    node.export_with(topic("camera/image_raw"), raw_image)
-        .export_with(topic("camera/image_raw/compressed"), compressed_image)
-        .export_with(topic("camera/camera_info"), camera_info)
+    let own = prefix.clone();
+    let info = move |image: &Image, lens: With<Lens>| camera_info(image, &lens, &own);
+    node.export_with(topic("camera/image_raw"), prefix.given_to(raw_image))
+        .export_with(
+            topic("camera/image_raw/compressed"),
+            prefix.given_to(compressed_image),
+        )
+        .export_with(topic("camera/camera_info"), info)
 }
 
 /// Always `rgb8`. Jazzy's rviz takes `yuv422_yuy2` too, but gets its green wrong.
-fn raw_image(image: &Image) -> sensor_msgs::Image {
+fn raw_image(image: &Image, prefix: &FramePrefix) -> sensor_msgs::Image {
     sensor_msgs::Image {
-        header: camera_header(&image.frame),
+        header: camera_header(&image.frame, prefix),
         height: count(image.height()),
         width: count(image.width()),
         encoding: "rgb8".to_owned(),
@@ -35,7 +41,7 @@ fn raw_image(image: &Image) -> sensor_msgs::Image {
     }
 }
 
-fn compressed_image(image: &Image) -> sensor_msgs::CompressedImage {
+fn compressed_image(image: &Image, prefix: &FramePrefix) -> sensor_msgs::CompressedImage {
     let (width, height) = (count(image.width()), count(image.height()));
     let mut data = Vec::new();
     let encoded = JpegEncoder::new_with_quality(&mut data, JPEG_QUALITY).encode(
@@ -48,7 +54,7 @@ fn compressed_image(image: &Image) -> sensor_msgs::CompressedImage {
         tracing::warn!("cannot compress {}: {cause}", image.frame.name);
     }
     sensor_msgs::CompressedImage {
-        header: camera_header(&image.frame),
+        header: camera_header(&image.frame, prefix),
         // As compressed_image_transport words it: the original, and what OpenCV decodes this to.
         format: "rgb8; jpeg compressed bgr8".to_owned(),
         data,
@@ -56,12 +62,12 @@ fn compressed_image(image: &Image) -> sensor_msgs::CompressedImage {
 }
 
 /// One for each image, under the same header, which is how subscribers pair them.
-fn camera_info(image: &Image, lens: With<Lens>) -> sensor_msgs::CameraInfo {
+fn camera_info(image: &Image, lens: &Lens, prefix: &FramePrefix) -> sensor_msgs::CameraInfo {
     let lens = lens.scaled_to(image.size());
     let [fx, fy] = lens.focal_length.to_array().map(f64::from);
     let [cx, cy] = (lens.centre - 0.5).to_array().map(f64::from);
     sensor_msgs::CameraInfo {
-        header: camera_header(&image.frame),
+        header: camera_header(&image.frame, prefix),
         height: count(image.height()),
         width: count(image.width()),
         distortion_model: "plumb_bob".to_owned(),

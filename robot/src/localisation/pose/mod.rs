@@ -13,7 +13,7 @@ mod search;
 mod settings;
 
 use darwin_body::frame::Odometry;
-use darwin_field::frame::Ground;
+use darwin_field::frame::{Field, Ground};
 use darwin_field::{Dimensions, Pose};
 use fastrand::Rng;
 use nalgebra::Vector3;
@@ -24,7 +24,7 @@ use self::hypothesis::{Hypothesis, worth};
 use self::map::{Kind, Landmark, Map};
 use self::memory::Memory;
 pub use self::settings::LocalisationSettings;
-use super::{Relocate, RobotPose, Spot, seconds_between};
+use super::{Place, Relocate, RobotPose, Spot, seconds_between};
 
 const MOST_CANDIDATES: usize = 8;
 /// No more landmarks than this wait for an update.
@@ -54,6 +54,11 @@ pub struct Stride {
     /// False while it lies or is carried, when odometry cannot be trusted.
     pub is_on_feet: bool,
 }
+
+/// A [`Relocate`] that was refused.
+#[derive(Debug, thiserror::Error)]
+#[error("the robot cannot be at {0:?}, which is off the field")]
+pub struct OffTheField(Pose<Ground, Field>);
 
 /// Follows the robot's pose. It starts out at any of the field's legal starting positions.
 pub struct PoseFilter {
@@ -90,7 +95,7 @@ impl PoseFilter {
             seconds_off_feet: 0.0,
             chance: Rng::with_seed(0),
         };
-        filter.relocate(&Relocate { places: Vec::new() });
+        filter.start_from(&[]);
         filter
     }
 
@@ -103,24 +108,18 @@ impl PoseFilter {
     }
 
     /// Forgets the pose, and all that was seen.
-    pub fn relocate(&mut self, to: &Relocate) {
-        let starts = Relocate::to_any_of(self.map.field.starts());
-        let places = if to.places.is_empty() { &starts } else { to }
-            .places
-            .iter();
-        let candidate = |&place| Candidate {
-            hypothesis: Hypothesis::from(place),
-            misfit: 0.0,
-            found_at: None,
-        };
-        self.candidates = places.map(candidate).collect();
-        self.is_certain = to.places.len() == 1;
-        self.anchor = Anchor {
-            place: self.last.map(|last| last.place).unwrap_or_default(),
-            pose: self.is_certain.then(|| to.places[0].pose),
-        };
-        self.memory.clear();
-        self.pending.clear();
+    ///
+    /// # Errors
+    /// Places that are off the carpet are left out. If all are, nothing changes.
+    pub fn relocate(&mut self, to: &Relocate) -> Result<(), OffTheField> {
+        let field = &self.map.field;
+        let is_on_carpet = |place: &Place| field.contains(place.pose.position(), field.border);
+        let (on, off): (Vec<_>, Vec<_>) = to.places.iter().copied().partition(is_on_carpet);
+        if let ([], [place, ..]) = (&on[..], &off[..]) {
+            return Err(OffTheField(place.pose));
+        }
+        self.start_from(&on);
+        Ok(())
     }
 
     /// Takes points on the field's lines, for the next update.
@@ -167,6 +166,25 @@ impl PoseFilter {
             covariance: best.covariance,
             is_certain: self.is_certain,
         }
+    }
+
+    /// With no places, from the legal starting positions.
+    fn start_from(&mut self, places: &[Place]) {
+        let starts = Relocate::to_any_of(self.map.field.starts()).places;
+        let candidate = |&place| Candidate {
+            hypothesis: Hypothesis::from(place),
+            misfit: 0.0,
+            found_at: None,
+        };
+        let given = if places.is_empty() { &starts } else { places };
+        self.candidates = given.iter().map(candidate).collect();
+        self.is_certain = places.len() == 1;
+        self.anchor = Anchor {
+            place: self.last.map(|last| last.place).unwrap_or_default(),
+            pose: self.is_certain.then(|| places[0].pose),
+        };
+        self.memory.clear();
+        self.pending.clear();
     }
 
     fn see(&mut self, kind: Kind, spots: impl IntoIterator<Item = Spot<Odometry>>) {
