@@ -13,7 +13,7 @@ use darwin_body::Point;
 use darwin_field::{Dimensions, Pose};
 use nuclear_ros::config::{ConfigError, Layers, Settings};
 use nuclear_ros::io::SettleIo;
-use nuclear_ros::{BuildError, Emit, PowerPlant, Probe, Reactions, Reactor, SteppedPlant};
+use nuclear_ros::{BuildError, Builder, Emit, PowerPlant, Probe, Reactions, Reactor, SteppedPlant};
 
 use crate::controller::{FINISHED, INITIAL, PLAYING, Packet, READY, SET, US};
 
@@ -48,14 +48,19 @@ impl Game {
     }
 
     fn on_port(port: u16) -> Self {
+        let builder = PowerPlant::builder()
+            .provide(Layers::empty())
+            .install(ControllerLink::on_loopback())
+            .install(Referee::default());
+        Self::of(builder, port)
+    }
+
+    fn of(builder: Builder, port: u16) -> Self {
         let controller = UdpSocket::bind("127.0.0.1:0").unwrap();
         controller.set_nonblocking(true).unwrap();
         let (statuses, states, relocations) = (Probe::new(), Probe::new(), Probe::new());
-        let builder = PowerPlant::builder()
-            .provide(Layers::empty())
+        let builder = builder
             .stop_on_failure()
-            .install(ControllerLink::on_loopback())
-            .install(Referee::default())
             .install(statuses.clone())
             .install(states.clone())
             .install(relocations.clone());
@@ -337,4 +342,40 @@ fn the_simulated_player_listens_on_loopback_and_with_fast_not_at_all() {
     assert_eq!(listens_on(false).unwrap(), Ipv4Addr::LOCALHOST);
     let error = listens_on(true).unwrap_err().to_string();
     assert!(error.contains("LinkStatus, which nothing emits"), "{error}");
+}
+
+#[test]
+fn the_whole_robot_waits_takes_its_position_serves_a_penalty_and_plays() {
+    let options = Options {
+        seed: 3,
+        ..Options::default()
+    };
+    let poses = Probe::<RobotPose>::new();
+    let plant = Role::Soccer(Soccer::default()).plant(&options).unwrap();
+    let mut game = Game::of(plant.install(poses.clone()), 0);
+    let mut place_after = |packet: Packet, seconds| {
+        for _ in 0..seconds {
+            game.send(packet.with(|it| it.kicking_team = US));
+            game.wait(1.0);
+        }
+        let pose = poses.take().pop().unwrap();
+        let walked = pose.odometry_to_field.inverse() * pose.ground_to_field.position();
+        (pose.ground_to_field.position(), walked)
+    };
+
+    let (_, waiting) = place_after(Packet::new(V19, INITIAL), 4);
+    assert!(waiting.coords.norm() < 0.1, "{waiting:?}");
+    let (place, ready) = place_after(Packet::new(V19, READY), 12);
+    let kick_off = Dimensions::default().kick_off_place().position();
+    assert!((place - kick_off).norm() < 0.25, "{place:?}");
+    assert!((ready - waiting).norm() > 0.3, "{ready:?}");
+
+    let playing = Packet::new(V19, PLAYING);
+    let (_, serving) = place_after(penalised(playing), 3);
+    assert!((serving - ready).norm() < 0.1, "{serving:?}");
+    let (place, back) = place_after(playing, 7);
+    assert!((back - serving).norm() > 0.3, "{back:?}");
+    // Nobody carried it to a touch line, and it has noticed.
+    let error = (place - kick_off).norm() - (back - serving).norm();
+    assert!(error.abs() < 0.4, "{place:?}");
 }
