@@ -102,6 +102,7 @@ impl Match {
                 };
                 let mut node = options.node.clone();
                 node.ros_args = ros_args(&name, team)?;
+                node.frame_prefix = name.parse()?;
                 Ok(player.install_player(plant).install(Soccer::node(&node)))
             });
         Ok(MatchPlants {
