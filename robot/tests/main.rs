@@ -23,6 +23,7 @@ mod rig;
 mod safety;
 mod scripts;
 mod seeds;
+mod seeing;
 mod sensing;
 mod servo_bus;
 mod sightings;

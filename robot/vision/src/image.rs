@@ -206,7 +206,7 @@ impl Image {
         match self.encoding {
             Encoding::Rgb => self.scan(start, stride, count, found, luma),
             Encoding::Yuyv => {
-                self.scan(start, stride, count, found, |[y, ..]| y.saturating_sub(16))
+                self.scan(start, stride, count, found, |[y, ..]| y.saturating_sub(16));
             }
         }
     }

@@ -3,7 +3,7 @@
 //! What is learnt is two ranges of hues, and not the set of pixel values that happened to be in the
 //! boxes. So a few frames are enough, and the result holds in shadow and glare that they did not show.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use glam::{Vec2, Vec3};
@@ -40,43 +40,58 @@ pub enum VenueError {
 
 /// The colours of the `ball` and `field` boxes in the frames of `folder`. Other boxes are passed over.
 ///
-/// With no `field` box, the carpet is taken from beside and below each ball.
+/// With no `field` box, the carpet is taken from the lower half of each frame that is used.
 pub fn learn_palette(folder: &Path, labels: &[Label]) -> Result<Palette, VenueError> {
     let mut frames: BTreeMap<&str, Vec<&Label>> = BTreeMap::new();
-    for label in labels
-        .iter()
-        .filter(|it| matches!(&*it.label, "ball" | "field"))
-    {
-        frames.entry(&label.image).or_default().push(label);
+    let mut others = BTreeSet::new();
+    for label in labels {
+        if matches!(&*label.label, "ball" | "field") {
+            frames.entry(&label.image).or_default().push(label);
+        } else {
+            others.insert(&label.label);
+        }
     }
-    let (mut ball, mut field, mut beside_ball) = (Vec::new(), Vec::new(), Vec::new());
+    if !others.is_empty() {
+        tracing::warn!("only `ball` and `field` boxes are used, and not {others:?}");
+    }
+    let (mut ball, mut field, mut lower_halves) = (Vec::new(), Vec::new(), Vec::new());
     for (name, labels) in frames {
         let file = folder.join(name);
         let image = read_frame(&file).map_err(|cause| VenueError::Frame(file, cause))?;
-        for label in labels {
-            if label.max.max_element() <= 1.0 || pixels(&image, label, 1.0, |_| true).is_empty() {
+        let middle_left = image.size() * Vec2::new(0.0, 0.5);
+        lower_halves.extend(pixels(&image, middle_left, image.size(), |_| true));
+        for &Label {
+            ref label,
+            min,
+            max,
+            ..
+        } in labels
+        {
+            let all = pixels(&image, min, max, |_| true);
+            if max.max_element() <= 1.0 || all.is_empty() {
                 return Err(VenueError::Outside(name.to_owned()));
             }
-            if label.label == "ball" {
-                ball.extend(pixels(&image, label, 0.8, |at| at.length() <= 0.8));
-                let is_beside = |at: Vec2| at.y > 0.0 && at.length() > 1.6;
-                beside_ball.extend(pixels(&image, label, 4.0, is_beside));
-            } else {
-                field.extend(pixels(&image, label, 1.0, |_| true));
+            match label.as_str() {
+                "ball" => ball.extend(pixels(&image, min, max, |at| at.length() <= 0.8)),
+                _ => field.extend(all),
             }
         }
     }
     if ball.is_empty() {
         return Err(VenueError::NoBall);
     }
-    let field = if field.is_empty() { beside_ball } else { field };
+    let field = if field.is_empty() {
+        lower_halves
+    } else {
+        field
+    };
     palette(&Hues::of(&ball, "ball")?, &Hues::of(&field, "carpet")?)
 }
 
-/// Pixels from a box that is grown by `scale`. `keep` gets places from -1 to 1 across the box itself.
-fn pixels(image: &Image, label: &Label, scale: f32, keep: impl Fn(Vec2) -> bool) -> Vec<Vec3> {
-    let (middle, half) = (label.min.midpoint(label.max), (label.max - label.min) / 2.0);
-    let along = |i: usize| scale * ((2 * i + 1) as f32 / SAMPLES as f32 - 1.0);
+/// Pixels from a box. `keep` gets places from -1 to 1 across it.
+fn pixels(image: &Image, min: Vec2, max: Vec2, keep: impl Fn(Vec2) -> bool) -> Vec<Vec3> {
+    let (middle, half) = (min.midpoint(max), (max - min) / 2.0);
+    let along = |i: usize| (2 * i + 1) as f32 / SAMPLES as f32 - 1.0;
     (0..SAMPLES * SAMPLES)
         .map(|i| Vec2::new(along(i % SAMPLES), along(i / SAMPLES)))
         .filter(|&place| keep(place))

@@ -22,6 +22,8 @@ pub(super) struct Candidate<'a> {
     pub(super) outline: Circle,
     /// How far the region reaches below the field's boundary, in pixels.
     pub(super) depth: f32,
+    /// How far apart the pixels of its surface are sampled.
+    pub(super) spacing: usize,
 }
 
 impl Candidate<'_> {
@@ -108,9 +110,9 @@ impl Candidate<'_> {
         (0.12 * self.outline.radius).round().max(1.0)
     }
 
-    /// The region's pixels, thinned to about a hundred.
+    /// The region's pixels, thinned to a few hundred at most.
     pub(super) fn samples(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.region.pixels(1 + self.outline.radius as usize / 6)
+        self.region.pixels(self.spacing)
     }
 
     pub(super) fn surroundings(&self) -> impl Iterator<Item = Colour> {

@@ -26,6 +26,8 @@ struct Effort {
     least_cells: f32,
     /// A region that keeps this share of its area at a higher level is not examined again.
     unchanged: f32,
+    /// About how many pixels along its radius a candidate's surface is sampled at.
+    samples: usize,
 }
 
 impl Effort {
@@ -35,6 +37,7 @@ impl Effort {
         weakest_peak: 0.3,
         least_cells: 12.0,
         unchanged: 0.8,
+        samples: 6,
     };
     /// For a frame about which nothing else is known. It finds a few more faint slivers.
     const THOROUGH: Self = Self {
@@ -42,6 +45,7 @@ impl Effort {
         weakest_peak: 0.2,
         least_cells: 20.0,
         unchanged: 0.9,
+        samples: 10,
     };
 }
 
@@ -161,6 +165,7 @@ impl Search<'_> {
             edge: &edge,
             outline,
             depth,
+            spacing: 1 + outline.radius as usize / self.effort().samples,
         };
         if sighting.is_some() && !candidate.surroundings().any(Colour::is_carpet) {
             return None;

@@ -3,54 +3,50 @@
 use std::path::PathBuf;
 
 use darwin_field::Dimensions;
-use darwin_vision::{self as vision, BallSettings, Circle, Image, LookUpTable, Palette};
+use darwin_vision::{self as vision, BallSettings, Circle, Image, Label, LookUpTable, Palette};
 use darwin_vision::{list_frames, read_frame};
 use image::{Rgb, RgbImage, imageops};
-use serde::Deserialize;
 
 const LEAST_RECALL: f32 = 0.80;
 const LEAST_PRECISION: f32 = 0.90;
 
-#[derive(Deserialize)]
-struct Label {
-    image: String,
-    label: String,
-    xmin: f32,
-    ymin: f32,
-    xmax: f32,
-    ymax: f32,
+/// Smaller balls need not be found, and finding them is no error.
+fn must_be_found(label: &Label) -> bool {
+    label.max.x - label.min.x >= 12.0
 }
 
-impl Label {
-    /// Smaller balls need not be found, and finding them is no error.
-    fn must_be_found(&self) -> bool {
-        self.xmax - self.xmin >= 12.0
-    }
+fn matches(label: &Label, ball: &Circle) -> bool {
+    let side = (label.max - label.min).max_element();
+    ball.centre.clamp(label.min, label.max) == ball.centre
+        && (0.5..=2.0).contains(&(2.0 * ball.radius / side))
+}
 
-    fn matches(&self, ball: &Circle) -> bool {
-        let side = (self.xmax - self.xmin).max(self.ymax - self.ymin);
-        (self.xmin..=self.xmax).contains(&ball.centre.x)
-            && (self.ymin..=self.ymax).contains(&ball.centre.y)
-            && (0.5..=2.0).contains(&(2.0 * ball.radius / side))
-    }
+fn folder() -> PathBuf {
+    let data = std::env::var_os("NUCLEAR_ROS_TEST_DATA").expect("NUCLEAR_ROS_TEST_DATA is not set");
+    PathBuf::from(data).join("robocup-msl-camera")
+}
+
+fn balls(prefix: &str) -> Vec<Label> {
+    let mut labels = vision::read_labels(&folder().join("labels.csv")).unwrap();
+    labels.retain(|label| label.label == "ball" && label.image.starts_with(prefix));
+    labels
 }
 
 /// Recall and precision on the frames whose names start with `prefix`, each altered by `change`.
-fn score(title: &str, prefix: &str, change: impl Fn(RgbImage) -> RgbImage) -> (f32, f32) {
-    let data = std::env::var_os("NUCLEAR_ROS_TEST_DATA").expect("NUCLEAR_ROS_TEST_DATA is not set");
-    let folder = PathBuf::from(data).join("robocup-msl-camera");
-    let labels = csv::Reader::from_path(folder.join("labels.csv"))
-        .unwrap()
-        .into_deserialize();
-    let mut missed: Vec<Label> = labels.map(Result::unwrap).collect();
-    missed.retain(|label| label.label == "ball" && label.image.starts_with(prefix));
+fn score(
+    title: &str,
+    prefix: &str,
+    palette: &Palette,
+    change: impl Fn(RgbImage) -> RgbImage,
+) -> (f32, f32) {
+    let mut missed = balls(prefix);
     let count_required =
-        |labels: &[Label]| labels.iter().filter(|label| label.must_be_found()).count() as f32;
+        |labels: &[Label]| labels.iter().filter(|it| must_be_found(it)).count() as f32;
     let required = count_required(&missed);
 
-    let table = LookUpTable::new(&Palette::default());
+    let table = LookUpTable::new(palette);
     let (mut right, mut reported) = (0.0, 0.0);
-    for file in list_frames(&folder.join("images")).unwrap() {
+    for file in list_frames(&folder().join("images")).unwrap() {
         if !file
             .file_name()
             .unwrap()
@@ -81,7 +77,7 @@ fn score(title: &str, prefix: &str, change: impl Fn(RgbImage) -> RgbImage) -> (f
             reported += 1.0;
             if let Some(hit) = missed
                 .iter()
-                .position(|label| *label.image == *original.frame.name && label.matches(&ball))
+                .position(|label| *label.image == *original.frame.name && matches(label, &ball))
             {
                 missed.remove(hit);
                 right += 1.0;
@@ -132,7 +128,7 @@ fn resize(factor: f32) -> impl Fn(RgbImage) -> RgbImage {
 #[ignore = "needs the labelled frames in NUCLEAR_ROS_TEST_DATA"]
 fn labelled_frames_of_each_venue_meet_the_targets() {
     for (title, prefix) in [("all", ""), ("De Locht", "2019"), ("Bangkok", "2022")] {
-        let (recall, precision) = score(title, prefix, |image| image);
+        let (recall, precision) = score(title, prefix, &Palette::default(), |image| image);
         assert!(
             recall >= LEAST_RECALL && precision >= LEAST_PRECISION,
             "{title}"
@@ -157,10 +153,26 @@ fn labelled_frames_score_nearly_as_well_from_a_different_camera() {
         ("larger", &resize(1.5)),
     ];
     for (title, change) in changes {
-        let (recall, precision) = score(title, "", change);
+        let (recall, precision) = score(title, "", &Palette::default(), change);
         assert!(
             recall >= LEAST_RECALL - SLACK && precision >= LEAST_PRECISION - SLACK,
             "{title}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs the labelled frames in NUCLEAR_ROS_TEST_DATA"]
+fn labelled_frames_meet_the_targets_with_a_table_from_five_boxes() {
+    for (title, prefix) in [("De Locht, learnt", "2019"), ("Bangkok, learnt", "2022")] {
+        let mut boxes = balls(prefix);
+        boxes.retain(must_be_found);
+        let five: Vec<_> = (0..5).map(|i| boxes[i * boxes.len() / 5].clone()).collect();
+        let palette = vision::learn_palette(&folder().join("images"), &five).unwrap();
+        let (recall, precision) = score(title, prefix, &palette, |image| image);
+        assert!(
+            recall >= LEAST_RECALL && precision >= LEAST_PRECISION,
+            "{palette:?}"
         );
     }
 }

@@ -61,7 +61,9 @@ fn tinted(image: &Image, tint: [f32; 3]) -> Image {
 #[test]
 fn the_ball_is_kept_while_the_light_halves_or_doubles() {
     for level in [0.5, 2.0] {
-        assert!(share_kept(level, [1.0; 3], true) >= 0.9);
+        for adapts in [true, false] {
+            assert!(share_kept(level, [1.0; 3], adapts) >= 0.9);
+        }
     }
 }
 
