@@ -82,6 +82,7 @@ fn a_fall_in_the_opponents_half_does_not_send_it_to_its_own() {
         robot.look_around(2.0);
         let slip = [0.4, 0.4, 0.5].map(|most| within(&mut robot.chance, most));
         robot.tumble(6.0, robot.truth * Pose::new(slip[0], slip[1], slip[2]));
+        assert!(!robot.estimate.is_certain);
         assert!(robot.recover(15.0).is_some(), "seed {seed}");
     }
 }

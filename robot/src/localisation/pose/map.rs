@@ -2,13 +2,15 @@
 
 use darwin_body::Point;
 use darwin_field::frame::{Field, Ground};
-use darwin_field::{Dimensions, End, Pose, Segment};
+use darwin_field::{Dimensions, End, Pose};
 use nalgebra::{Vector2, Vector3};
 
 use crate::localisation::Spot;
 
 /// Along each side of the grid.
 const CELLS: usize = 96;
+/// How far the net may seem to be from where it is, in metres.
+const NET_MARGIN: f32 = 0.2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -41,8 +43,11 @@ pub(super) struct Map {
 }
 
 enum Marking {
-    Line(Segment),
-    Circle { radius: f32 },
+    /// A rectangle along the axes, between two corners. A line is one with no width.
+    Straight(Point<Field>, Point<Field>),
+    Circle {
+        radius: f32,
+    },
 }
 
 impl Map {
@@ -51,8 +56,18 @@ impl Map {
         let mut lines = field.lines();
         lines.retain(|line| line.to.x >= 0.0 && line.to.y >= 0.0);
         let radius = field.circle_radius();
-        let mut markings: Vec<_> = lines.into_iter().map(Marking::Line).collect();
-        markings.push(Marking::Circle { radius });
+        // A white net looks like paint, so a point inside the goal is no surprise, and says nothing.
+        let (goal_line, side) = (field.length / 2.0, field.goal_width / 2.0);
+        let net = Marking::Straight(
+            Point::new(goal_line + NET_MARGIN, 0.0, 0.0),
+            Point::new(
+                goal_line + field.goal_depth + NET_MARGIN,
+                side + NET_MARGIN,
+                0.0,
+            ),
+        );
+        let straight = lines.iter().map(|it| Marking::Straight(it.from, it.to));
+        let markings: Vec<_> = straight.chain([Marking::Circle { radius }, net]).collect();
 
         let cells_per_metre = CELLS as f32 / (field.length / 2.0 + field.border);
         let nearest_to = |cell: usize| {
@@ -120,8 +135,7 @@ impl Map {
 impl Marking {
     fn nearest(&self, point: Vector2<f32>) -> Vector2<f32> {
         match self {
-            // Each line runs along an axis, so this is `Segment::nearest` without its division.
-            Self::Line(Segment { from, to }) => {
+            Self::Straight(from, to) => {
                 Vector2::new(point.x.max(from.x).min(to.x), point.y.max(from.y).min(to.y))
             }
             Self::Circle { radius } => point * (radius / point.norm().max(f32::EPSILON)),

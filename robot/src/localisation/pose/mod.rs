@@ -39,8 +39,6 @@ const HANDICAP: f32 = 1.5;
 const TRIAL: f32 = 1.5;
 /// Nor is a pose whose standard deviation is more than this, in metres.
 const VAGUEST: f32 = 0.25;
-/// The time constant with which a candidate's misfit is smoothed, in seconds.
-const SMOOTHING: f32 = 0.2;
 /// After this many seconds off its feet, what the robot saw before no longer lies where odometry says.
 const UPSET: f32 = 0.3;
 
@@ -142,8 +140,7 @@ impl PoseFilter {
         self.memory.fade(stride.time, settings.memory);
         let landmarks = self.memory.recall(stride.place);
         for candidate in &mut self.candidates {
-            let misfit = candidate.hypothesis.misfit(&landmarks, &self.map);
-            candidate.misfit += (misfit - candidate.misfit) * (seconds / SMOOTHING).min(1.0);
+            candidate.misfit = candidate.hypothesis.misfit(&landmarks, &self.map);
         }
         let evidence: f32 = landmarks.iter().map(worth).sum();
         if evidence >= LEAST_EVIDENCE {
@@ -156,9 +153,7 @@ impl PoseFilter {
             self.judge(stride, tolerable, settings);
         }
 
-        // What the search finds is not reported until it is certain.
-        let trusted = self.candidates.iter().find(|it| it.found_at.is_none());
-        let best = &trusted.unwrap_or(&self.candidates[0]).hypothesis;
+        let best = &self.trusted().hypothesis;
         RobotPose {
             time: stride.time,
             ground_to_field: best.pose,
@@ -211,6 +206,7 @@ impl PoseFilter {
             false => self.seconds_off_feet + seconds,
         };
         if self.seconds_off_feet > UPSET {
+            self.is_certain = false;
             self.memory.clear();
             self.pending.clear();
         }
@@ -286,9 +282,19 @@ impl PoseFilter {
             };
             self.candidates.truncate(1);
             self.candidates[0].found_at = None;
-        } else if best.found_at.is_some() || best.misfit > 2.0 * tolerable {
-            self.is_certain = false;
+        } else {
+            // A few false points can be most of a close view, so doubt takes more than a share.
+            let trusted = self.trusted();
+            let is_beaten = trusted.cost(settings) - best.cost(settings) >= settings.lead;
+            let is_refuted = trusted.misfit > LEAST_EVIDENCE.max(2.0 * tolerable);
+            self.is_certain &= !(is_beaten || is_refuted);
         }
+    }
+
+    /// The candidate that is reported. What the search finds is not, until it is certain.
+    fn trusted(&self) -> &Candidate {
+        let given = self.candidates.iter().find(|it| it.found_at.is_none());
+        given.unwrap_or(&self.candidates[0])
     }
 }
 
