@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use darwin::roles::{Options, Role};
 use darwin::ros::msg;
+use darwin::sensing::{Freshness, Sensors};
 use darwin::vision::{Balls, Image};
+use darwin_body::Joint;
 use nuclear_ros::bridge::{Bridge, MemoryBus, Transport};
 use nuclear_ros::msg::sensor_msgs;
 use nuclear_ros::{Message, PowerPlant, Probe};
@@ -74,4 +76,13 @@ fn an_image_its_calibration_and_its_balls_are_published_under_one_header() {
         confidence: ball.confidence,
     };
     assert_eq!(heard_balls.balls, [expected]);
+}
+
+#[test]
+fn a_joint_that_was_not_read_is_left_out_of_the_joint_states() {
+    let mut sensors = Sensors::default();
+    sensors.freshness[Joint::LeftKnee] = Freshness::Held;
+    let state = sensor_msgs::JointState::from(&sensors);
+    assert!(!state.name.iter().any(|name| name == "left_knee"));
+    assert_eq!((state.name.len(), state.position.len()), (19, 19));
 }

@@ -35,10 +35,10 @@ const RELAXED: f32 = 2.0;
 
 /// The ankles turn by the torso's rates of roll and pitch times this many seconds, as in a walk.
 const DAMPING: f32 = 0.095;
-/// Legs that differ by more than this, in radians, are in mid-stride.
-const STRIDING: f32 = 0.05;
-/// Both legs then swing this far forward, to brake a walk at full speed.
-const BRAKING: f32 = 0.05;
+/// A lifted foot lands further ahead, as in the walk that was cut short: each leg swings by this
+/// share of the difference between the knees, and at most by this many radians.
+const REACH: f32 = 0.2;
+const MOST_REACH: f32 = 0.1;
 
 /// One sitting down.
 #[derive(Clone, Debug, Default)]
@@ -109,14 +109,11 @@ impl Sitting {
             return pose;
         };
         let mean = (left + right) / 2.0;
-        let braking = if (left - right).amax() > STRIDING {
-            BRAKING
-        } else {
-            0.0
-        };
-        for (leg, own) in legs.into_iter().zip([left, right]) {
-            // How far the line from hip to ankle is turned back, against the mean of the two.
-            let swing = (own.x - mean.x) + (own.y - mean.y) / 2.0 - braking;
+        // How far a leg's line from hip to ankle is turned back.
+        let back = |leg: Vector3<f32>| leg.x + leg.y / 2.0;
+        let reach = (REACH * (right.y - left.y)).clamp(-MOST_REACH, MOST_REACH);
+        let half_stride = (back(left) - back(right)) / 2.0 + reach;
+        for (leg, swing) in legs.into_iter().zip([half_stride, -half_stride]) {
             let angles = mean + Vector3::new(swing, 0.0, -swing);
             for (&joint, &angle) in leg[2..5].iter().zip(&angles) {
                 pose[joint] = Some(angle);

@@ -27,8 +27,8 @@ impl From<&Description> for std_msgs::String {
 
 impl From<&Sensors> for sensor_msgs::JointState {
     fn from(sensors: &Sensors) -> Self {
-        let is_known = |&joint: &Joint| sensors.freshness[joint] != Freshness::Unknown;
-        let joints = || Joint::ALL.into_iter().filter(is_known);
+        let was_read = |&joint: &Joint| sensors.freshness[joint] == Freshness::Read;
+        let joints = || Joint::ALL.into_iter().filter(was_read);
         Self {
             header: header(sensors.time, ""),
             name: joints().map(|joint| joint.name().to_owned()).collect(),
