@@ -14,6 +14,8 @@ class Unit(Enum):
     NS = "ns"
     ALLOCATIONS = "allocations"
     CORE_PERCENT = "% of a core"
+    CYCLES = "cycles"
+    MB = "MB"
 
 
 @dataclass(frozen=True)
@@ -50,10 +52,16 @@ DIRECTOR = {
     name: Case(f"director_{name}", steps=1)
     for name in ("steady_50", "steady_500", "decisions_50", "decisions_500", "take_over")
 }
+# A step is a bus cycle, of which there are 125 in a second.
+ROBOT_REACTION = Case("robot_reaction", warm_up=250, samples=625, steps=1)
+ROBOT_MISSED = Case("robot_missed_cycles", Unit.CYCLES, warm_up=2, samples=5, steps=125)
+ROBOT_CPU = Case("robot_cpu", Unit.CORE_PERCENT, warm_up=2, samples=5, steps=125)
+ROBOT_MEMORY = Case("robot_memory", Unit.MB, warm_up=0, samples=1, steps=625)
 
 _TIMED = Cargo("timed", workspace=".", package="nuclear_ros_bench")
 _COUNTED = Cargo("counted", workspace=".", package="nuclear_ros_bench")
 _DIRECTED = Cargo("directed", workspace=".", package="nuclear_ros_bench", features="director")
+_ROBOT = Cargo("pipeline", workspace=".", package="darwin", kind="bench", uses_network=True)
 _COPPER = Cargo("copper", workspace="bench/peers/copper", package="copper")
 _RCLCPP_INTRA = CMake("rclcpp_intra", project="rclcpp", needs="rclcpp", uses_network=True)
 _NUCLEAR = CMake("nuclear", project="nuclear", needs="NUClear")
@@ -80,4 +88,8 @@ ENTRIES = (
     Entry(ALLOCATIONS, OURS, _COUNTED, _TWO_WORKERS),
     Entry(IDLE, OURS, _TIMED, _TWO_WORKERS),
     *(Entry(case, OURS, _DIRECTED, _TWO_WORKERS) for case in DIRECTOR.values()),
+    *(
+        Entry(case, OURS, _ROBOT, ("one_core",))
+        for case in (ROBOT_REACTION, ROBOT_MISSED, ROBOT_CPU, ROBOT_MEMORY)
+    ),
 )

@@ -20,6 +20,7 @@ class Figures:
     variant: str
     p50: float
     p99: float
+    worst: float
     lowest_p50: float
     highest_p50: float
     samples: int
@@ -33,6 +34,7 @@ def summarise(variant: str, repeats: Repeats) -> Figures:
         variant=variant,
         p50=percentile(pooled, 50),
         p99=percentile(pooled, 99),
+        worst=max(pooled),
         lowest_p50=min(medians),
         highest_p50=max(medians),
         samples=len(pooled),

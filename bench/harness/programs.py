@@ -35,24 +35,26 @@ def output_of(*command: str | Path, timeout_s: float | None = None) -> str:
 
 @dataclass(frozen=True)
 class Cargo:
-    """A binary of a Rust package."""
+    """A `bin` or a `bench` of a Rust package."""
 
     name: str
     workspace: str
     package: str
     features: str = ""
+    kind: str = "bin"
     uses_network: bool = False
 
     def build(self) -> Path:
         """Builds the program in release mode, and says where it is."""
         command = ["cargo", "build", "--release", "--message-format=json-render-diagnostics"]
         command += [f"--manifest-path={self.workspace}/Cargo.toml"]
-        command += [f"--package={self.package}", f"--bin={self.name}"]
+        command += [f"--package={self.package}", f"--{self.kind}={self.name}"]
         command += [f"--features={self.features}"]
         if self.workspace != ".":
             command.append(f"--target-dir={_BUILDS / self.package}")
         messages = map(json.loads, output_of(*command).splitlines())
-        return next(Path(m["executable"]) for m in messages if m.get("executable"))
+        built = (m for m in messages if m.get("executable"))
+        return next(Path(m["executable"]) for m in built if m["target"]["kind"] == [self.kind])
 
 
 @dataclass(frozen=True)

@@ -20,17 +20,17 @@ def markdown(outcomes: Sequence[Outcome]) -> str:
         (row for outcome in outcomes for row in _rows(outcome)),
     )
     cases = {outcome.entry.case for outcome in outcomes}
-    medians = {
-        (outcome.entry.case, outcome.entry.system): ranked(outcome.repeats)[0].p50
+    best = {
+        (outcome.entry.case, outcome.entry.system): ranked(outcome.repeats)[0]
         for outcome in outcomes
         if outcome.problem is None
     }
     targets = _table(
         ("Comparison", "Measured", "Target", "Verdict"),
         (
-            (target.claim, _number(target.value(medians)), target.bound, target.verdict(medians))
+            (target.claim, _number(target.value(best)), target.bound, target.verdict(best))
             for target in TARGETS
-            if target.median[0] in cases
+            if target.of[0] in cases
         ),
     )
     return f"{_machine()}\n\n{figures}\n\n{targets}"

@@ -1,8 +1,9 @@
 """What the figures of one run should show."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from operator import attrgetter
 
 from .catalogue import (
     ALLOCATIONS,
@@ -16,8 +17,13 @@ from .catalogue import (
     IDLE,
     INLINE,
     OURS,
+    ROBOT_CPU,
+    ROBOT_MEMORY,
+    ROBOT_MISSED,
+    ROBOT_REACTION,
     Case,
 )
+from .figures import Figures
 
 Key = tuple[Case, str]
 """A case and a system."""
@@ -25,18 +31,20 @@ Key = tuple[Case, str]
 
 @dataclass(frozen=True)
 class Target:
-    """Bounds on a median, or on its ratio to another. With no bound, it is only shown."""
+    """Bounds on a figure, or on its ratio to another. With no bound, it is only shown."""
 
     claim: str
-    median: Key
+    of: Key
     over: Key | None = None
     at_least: float = -math.inf
     at_most: float = math.inf
+    statistic: Callable[[Figures], float] = attrgetter("p50")
 
-    def value(self, medians: Mapping[Key, float]) -> float | None:
+    def value(self, figures: Mapping[Key, Figures]) -> float | None:
         """The figure to judge, or None if this run lacks a part of it."""
-        numerator = medians.get(self.median)
-        denominator = 1.0 if self.over is None else medians.get(self.over)
+        found = {key: self.statistic(each) for key, each in figures.items()}
+        numerator = found.get(self.of)
+        denominator = 1.0 if self.over is None else found.get(self.over)
         return None if numerator is None or not denominator else numerator / denominator
 
     @property
@@ -46,9 +54,9 @@ class Target:
             return f"≥ {self.at_least:g}"
         return f"≤ {self.at_most:g}" if self.at_most < math.inf else ""
 
-    def verdict(self, medians: Mapping[Key, float]) -> str:
+    def verdict(self, figures: Mapping[Key, Figures]) -> str:
         """Whether the run met the target. What was not measured is never met."""
-        value = self.value(medians)
+        value = self.value(figures)
         if value is None:
             return "not measured"
         if not self.bound:
@@ -106,5 +114,21 @@ TARGETS = (
             at_most=15,
         )
         for name, what in (("decisions", "deciding"), ("steady", "request to last leaf"))
+    ),
+    Target(
+        "Robot: p99 from sensors to servos, under load, ns",
+        (ROBOT_REACTION, OURS),
+        at_most=300_000,
+        statistic=attrgetter("p99"),
+    ),
+    Target(
+        "Robot: cycles missed in the worst second, under load",
+        (ROBOT_MISSED, OURS),
+        at_most=0,
+        statistic=attrgetter("worst"),
+    ),
+    Target("Robot: % of a core", (ROBOT_CPU, OURS), at_most=5),
+    Target(
+        "Robot: most memory, MB", (ROBOT_MEMORY, OURS), at_most=50, statistic=attrgetter("worst")
     ),
 )

@@ -7,8 +7,10 @@ pub mod behaviour;
 pub mod camera;
 pub mod check;
 pub mod game;
+pub mod learning;
 pub mod localisation;
 pub mod motion;
+mod outcome;
 pub mod platform;
 pub mod report;
 pub mod roles;
@@ -17,6 +19,8 @@ pub mod safety;
 pub mod sensing;
 pub mod team;
 pub mod vision;
+
+pub use outcome::Outcome;
 
 /// The group of the reactions that read frames and write results. They take turns, so a slow disk
 /// or pipe holds up the next frame, and results cannot pile up unwritten.

@@ -8,9 +8,8 @@ use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
+use darwin::Outcome;
 use darwin::check::{Check, Verdict};
-use darwin::platform::DeviceError;
-use darwin::report::ReportOutcome;
 use darwin::roles::{Options, Role};
 use darwin::safety::guardian;
 use darwin::vision::TableCommand;
@@ -122,14 +121,12 @@ fn run(command_line: CommandLine, logger: &Logger) -> Result<(), BoxError> {
         },
         Command::Run(role) => {
             let plant = role.plant(options)?.build()?;
-            let device = plant.handle().service::<DeviceError>();
-            let report = plant.handle().service::<ReportOutcome>();
+            let outcome = plant.handle().service::<Outcome>();
             match &command_line.trace {
                 Some(path) => run_traced(plant, path, logger)?,
                 None => plant.run()?,
             }
-            device.check()?;
-            Ok(report.check()?)
+            outcome.check()
         }
         Command::Check(check) => {
             let findings = check.run(options)?;

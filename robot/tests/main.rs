@@ -15,6 +15,7 @@ mod game_packets;
 mod graph;
 mod hardware;
 mod kicking;
+mod learning;
 mod localisation;
 mod oracle;
 mod printing;

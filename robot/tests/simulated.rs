@@ -5,9 +5,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use clap::{FromArgMatches, Subcommand};
+use darwin::Outcome;
 use darwin::localisation::RobotPose;
 use darwin::platform::{Goal, Readings, ServoGoals, SimulatorTruth};
-use darwin::report::{ReportOutcome, RunReport};
+use darwin::report::RunReport;
 use darwin::roles::{Options, Role};
 use darwin::vision::Image;
 use darwin_body::Joint::HeadPan;
@@ -231,7 +232,7 @@ fn a_disk_that_is_full_at_the_end_is_an_error() {
     let report = RunReport::of_simulation().written_to(Path::new("/dev/full"));
     let mut rig = standing().install(report.unwrap()).start();
     rig.shut_down();
-    let outcome = rig.handle().service::<ReportOutcome>().check();
+    let outcome = rig.handle().service::<Outcome>().check();
     assert!(outcome.unwrap_err().to_string().contains("No space left"));
 }
 

@@ -46,3 +46,13 @@ def test_json_has_the_best_variant_of_what_ran_to_the_end():
     found = [record[key] for key in ("case", "system", "variant", "p50_ns", "p99_ns")]
     assert found == ["chain", "nuclear", "one_worker", 7000, 7000]
     assert [variant["p50_ns"] for variant in record["variants"]] == [7000, 9000]
+
+
+def test_the_robot_is_judged_by_its_tail():
+    reaction, missed = (
+        outcome(f"robot_{it}", "nuclear_ros") for it in ("reaction", "missed_cycles")
+    )
+    reaction.repeats["one_core"] = [[100_000] * 98 + [400_000] * 2]
+    missed.repeats["one_core"] = [[0] * 200 + [1]]
+    assert cells_after("under load, ns", [reaction]) == ["400,000", "≤ 300000", "missed"]
+    assert cells_after("worst second, under load", [missed])[-1] == "missed"

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use nuclear_ros::BoxError;
 
 use super::{Findings, Inspector};
-use crate::platform::DeviceError;
+use crate::Outcome;
 use crate::roles::Options;
 
 /// The options of `darwin check`.
@@ -24,11 +24,11 @@ impl Check {
         let (inspector, results) = Inspector::new();
         let plant = options.install_platform(options.empty_plant("check"))?;
         let plant = plant.install(inspector).build()?;
-        let device = plant.handle().service::<DeviceError>();
+        let outcome = plant.handle().service::<Outcome>();
         // A bad path shows before the robot moves, and no older result outlasts a crash.
         self.write(&Findings::failure("it did not end").on(platform))?;
         plant.run()?;
-        let findings = match device.check() {
+        let findings = match outcome.check() {
             Ok(()) => results.try_recv()?,
             Err(error) => Findings::failure(error.to_string()),
         };

@@ -21,7 +21,7 @@ pub use health::Health;
 pub use line_up::{Entrant, Team};
 pub use parking::{Drive, Park, Resume};
 pub use readings::{Buttons, FootLoad, Imu, JointReading, Readings};
-pub use servo_bus::{DeviceError, Line, ServoBus};
+pub use servo_bus::{Line, ServoBus};
 pub(crate) use servos::Servos;
 pub(crate) use settings::{BusSettings, Thresholds};
 pub use simulated::Simulator;

@@ -1,8 +1,5 @@
 //! The reactor that owns the bus.
 
-use std::io;
-use std::sync::{Mutex, PoisonError};
-
 use darwin_body::Joints;
 use darwin_bus::{Port, SerialPort};
 use nuclear_ros::{
@@ -11,10 +8,12 @@ use nuclear_ros::{
 
 use super::health::Monitor;
 use super::{BusSettings, CYCLE, Drive, Health, POOL, Park, Readings, Resume, ServoGoals, Servos};
+use crate::Outcome;
 
 /// What the servos are on the end of.
 pub enum Line {
-    /// The serial device that servo_bus.yaml names. It is opened when the plant starts.
+    /// The serial device that servo_bus.yaml names. It is opened when the plant starts, or else
+    /// the plant stops, and its [`Outcome`] says why.
     Hardware,
     /// A simulator, or a test's emulator.
     Port(Box<dyn Port>),
@@ -24,22 +23,6 @@ impl Line {
     /// The line through `port`.
     pub fn over(port: impl Port + 'static) -> Self {
         Self::Port(Box::new(port))
-    }
-}
-
-/// A plant's service that says why the serial device could not be opened, which stops the plant.
-#[derive(Debug, Default)]
-pub struct DeviceError(Mutex<Option<io::Error>>);
-
-impl DeviceError {
-    /// The error, if there was one.
-    pub fn check(&self) -> io::Result<()> {
-        self.replace(None).map_or(Ok(()), Err)
-    }
-
-    fn replace(&self, error: Option<io::Error>) -> Option<io::Error> {
-        let mut slot = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        std::mem::replace(&mut slot, error)
     }
 }
 
@@ -123,8 +106,7 @@ impl ServoBus {
             Line::Hardware => match SerialPort::open(&settings.device) {
                 Ok(port) => Box::new(port),
                 Err(error) => {
-                    plant.service::<DeviceError>().replace(Some(error));
-                    plant.shutdown();
+                    Outcome::fail(&plant, error);
                     return None;
                 }
             },

@@ -13,4 +13,4 @@ pub use commentary::{Commentary, Detail};
 pub use detections::{DetectionsError, DetectionsFile};
 pub use file::ReportError;
 pub use result::MatchReport;
-pub use run::{ReportOutcome, RunReport};
+pub use run::RunReport;

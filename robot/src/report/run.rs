@@ -1,7 +1,6 @@
 //! How a run went: in the log, and as a JSON file.
 
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use nuclear_ros::{PlantHandle, Reactions, Reactor, Trigger, With};
@@ -11,26 +10,12 @@ use super::accuracy::Accuracy;
 use super::digest::Digest;
 use super::file::{ReportError, ReportFile};
 use super::journey::Journey;
+use crate::Outcome;
 use crate::localisation::RobotPose;
 use crate::platform::{ServoGoals, SimulatorTruth};
 
 /// The share of a run that may go unsimulated without a warning.
 const NEGLIGIBLE: f32 = 0.01;
-
-/// A plant's service that says, after the run, why its report could not be written.
-#[derive(Debug, Default)]
-pub struct ReportOutcome(Mutex<Option<ReportError>>);
-
-impl ReportOutcome {
-    /// The error, if there was one.
-    pub fn check(&self) -> Result<(), ReportError> {
-        self.error().take().map_or(Ok(()), Err)
-    }
-
-    fn error(&self) -> MutexGuard<'_, Option<ReportError>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
 
 /// The file's contents. Only a simulator knows more than the digest.
 #[derive(Serialize)]
@@ -127,7 +112,7 @@ impl RunReport {
         if let Some(file) = &self.file
             && let Err(error) = file.replace(&self.figures())
         {
-            *plant.service::<ReportOutcome>().error() = Some(error);
+            Outcome::fail(&plant, error);
         }
     }
 

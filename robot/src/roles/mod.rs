@@ -5,6 +5,7 @@
 
 mod game;
 mod layers;
+mod learn;
 mod platform;
 mod soccer;
 mod time_limit;
@@ -19,6 +20,7 @@ use nuclear_ros::bridge::Transport;
 use nuclear_ros::{BoxError, Builder, Clock, PowerPlant};
 
 pub use self::layers::{LayerOptions, Platform};
+pub use self::learn::Learn;
 pub use self::soccer::Soccer;
 use self::time_limit::TimeLimit;
 pub use self::two_a_side::{Match, MatchPlants};
@@ -36,6 +38,8 @@ pub enum Role {
     Walk,
     /// Walk as the topic cmd_vel commands
     Teleop,
+    /// Tune the walk by trial, and write the result as configuration
+    Learn(Learn),
     /// Find the ball in a folder of frames, the camera's, or a generated scene
     Vision(Vision),
 }
@@ -94,6 +98,7 @@ impl Role {
             Self::Match(_) => Match::NAME,
             Self::Walk => "walk",
             Self::Teleop => "teleop",
+            Self::Learn(_) => "learn",
             Self::Vision(_) => "vision",
         }
     }
@@ -107,6 +112,7 @@ impl Role {
             Self::Match(game) => Ok(game.plants(options)?.field),
             Self::Walk => walking::walk(plant, options),
             Self::Teleop => walking::teleop(plant, options),
+            Self::Learn(learn) => learn.install(plant, options),
             Self::Vision(vision) => vision.install(plant, options),
         }
     }

@@ -19,7 +19,15 @@ pub struct Soccer {
 
 impl Soccer {
     pub(super) fn install(&self, plant: Builder, options: &Options) -> Result<Builder, BoxError> {
-        let plant = options.install_game_platform(plant)?;
+        self.install_above_platform(options.install_game_platform(plant)?, options)
+    }
+
+    /// Installs the player, its links and its node. The plant still needs a platform and a camera.
+    pub fn install_above_platform(
+        &self,
+        plant: Builder,
+        options: &Options,
+    ) -> Result<Builder, BoxError> {
         let plant = options.install_links(plant)?;
         let node = Self::node(&options.node);
         Ok(self.install_player(plant).install(node))

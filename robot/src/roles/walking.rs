@@ -17,7 +17,11 @@ pub(super) fn teleop(plant: Builder, options: &Options) -> Result<Builder, BoxEr
     Ok(with_body(plant, options, node)?.install(Teleop::default()))
 }
 
-fn with_body(plant: Builder, options: &Options, node: Bridge) -> Result<Builder, BoxError> {
+pub(super) fn with_body(
+    plant: Builder,
+    options: &Options,
+    node: Bridge,
+) -> Result<Builder, BoxError> {
     let plant = options.install_platform(plant)?.install(Sensing::default());
     Ok(motion::install(plant)
         .install(LookAhead)

@@ -8,8 +8,8 @@ mod steering;
 mod supervisor;
 mod watch;
 
-use nuclear_ros::Builder;
 use nuclear_ros::bridge::NoSimTime;
+use nuclear_ros::{Builder, Pool};
 
 use self::guardian::Guardian;
 use self::supervisor::Supervisor;
@@ -17,19 +17,29 @@ use crate::platform::{Debouncer, Line, POOL, ServoBus};
 
 /// Above the other threads of the robot, and below the kernel's interrupt handlers, which have 50.
 const BUS_PRIORITY: u8 = 40;
+/// Sensing and motion. Without it they can wait for the end of vision's time slice, however nice that is.
+const WORKER_PRIORITY: u8 = 30;
 
 /// Installs the platform with all that keeps it safe. On hardware that includes the
 /// [`guardian`], so the program must be `darwin`.
 pub fn install(mut plant: Builder, line: Line) -> Builder {
     if matches!(line, Line::Hardware) {
         let reason = "a real robot would freeze in mid-step whenever /clock stopped";
-        plant = plant
+        plant = in_real_time(plant)
             .provide(NoSimTime::because(reason))
-            .pool(POOL.realtime(BUS_PRIORITY))
             .install(Guardian::default());
     }
     plant
         .install(ServoBus::new(line))
         .install(Debouncer::default())
         .install(Supervisor::default())
+}
+
+/// Gives the threads the priorities that they have on hardware, as far as the system allows.
+pub fn in_real_time(plant: Builder) -> Builder {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let workers = Pool::new(Pool::DEFAULT).threads(cores);
+    plant
+        .pool(POOL.realtime(BUS_PRIORITY))
+        .pool(workers.realtime(WORKER_PRIORITY))
 }
