@@ -2,18 +2,8 @@
 
 use crate::Samples;
 use crate::trial::{self, Timekeeper};
-use nuclear_ros::{Builder, Message, PlantHandle, Reactions, Reactor, Trigger};
-use std::marker::PhantomData;
+use nuclear_ros::{Builder, Message, PlantHandle, Reactions, Reactor, Trigger, With};
 use stopwatch::Stopwatch;
-
-/// What a message carries beside its count.
-///
-/// `()` makes it plain data, whose memory a route uses again. An empty `Vec` gives it a destructor,
-/// so that each message is allocated.
-pub trait Cargo: Default + Send + Sync + 'static {}
-
-impl Cargo for () {}
-impl Cargo for Vec<u8> {}
 
 /// Whether the plant fills its histograms.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,77 +18,106 @@ pub enum Statistics {
 
 /// Runs the case.
 pub fn run(stopwatch: Stopwatch) -> Samples {
-    run_with::<()>(stopwatch, Statistics::Off)
+    run_with(stopwatch, Statistics::Off)
 }
 
-/// Runs a variation of the case.
-pub fn run_with<C: Cargo>(stopwatch: Stopwatch, statistics: Statistics) -> Samples {
+/// Runs it with statistics.
+pub fn run_with(stopwatch: Stopwatch, statistics: Statistics) -> Samples {
     trial::run(stopwatch, |plant, timekeeper| {
-        let cargo = PhantomData::<C>;
-        install_relays::<C>(plant.install(Head {
-            timekeeper,
-            statistics,
-            cargo,
-        }))
+        ring(plant, timekeeper, statistics)
     })
 }
 
+/// Runs it with each message kept as a co-message too, so that its memory cannot serve the next.
+pub fn run_allocating(stopwatch: Stopwatch) -> Samples {
+    trial::run(stopwatch, |plant, timekeeper| {
+        ring(plant, timekeeper, Statistics::Off).install(Reader)
+    })
+}
+
+fn ring(plant: Builder, timekeeper: Timekeeper, statistics: Statistics) -> Builder {
+    install_relays(plant.install(Head {
+        timekeeper,
+        statistics,
+    }))
+}
+
 /// Installs the stages that take `Count<1>` round to `Count<0>`.
-pub(crate) fn install_relays<C: Cargo>(plant: Builder) -> Builder {
+pub(crate) fn install_relays(plant: Builder) -> Builder {
     plant
-        .install(Relay::<1, 2, C>(PhantomData))
-        .install(Relay::<2, 3, C>(PhantomData))
-        .install(Relay::<3, 4, C>(PhantomData))
-        .install(Relay::<4, 5, C>(PhantomData))
-        .install(Relay::<5, 6, C>(PhantomData))
-        .install(Relay::<6, 7, C>(PhantomData))
-        .install(Relay::<7, 0, C>(PhantomData))
+        .install(Relay::<1, 2>)
+        .install(Relay::<2, 3>)
+        .install(Relay::<3, 4>)
+        .install(Relay::<4, 5>)
+        .install(Relay::<5, 6>)
+        .install(Relay::<6, 7>)
+        .install(Relay::<7, 0>)
 }
 
 /// The hops so far, on their way to a stage.
 #[derive(Message)]
-pub(crate) struct Count<const STAGE: usize, C = ()>(u64, C);
+pub(crate) struct Count<const STAGE: usize>(u64);
 
 /// The first stage, which starts the ring, times it and ends it.
-struct Head<C> {
+struct Head {
     timekeeper: Timekeeper,
     statistics: Statistics,
-    cargo: PhantomData<C>,
 }
 
-impl<C: Cargo> Reactor for Head<C> {
+impl Reactor for Head {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         reactions.on(Self::start).startup();
         reactions.on(Self::relay);
     }
 }
 
-impl<C: Cargo> Head<C> {
-    fn start(&mut self, plant: PlantHandle) -> Count<0, C> {
+impl Head {
+    fn start(&mut self, plant: PlantHandle) -> Count<0> {
         if self.statistics == Statistics::SwitchedOff {
             let _observer = plant.observe(|_| ());
             plant.set_measuring(true);
         }
         plant.set_measuring(self.statistics == Statistics::On);
-        Count(0, C::default())
+        Count(0)
     }
 
-    fn relay(&mut self, count: Trigger<Count<0, C>>) -> Option<Count<1, C>> {
+    fn relay(&mut self, count: Trigger<Count<0>>) -> Option<Count<1>> {
         let more = self.timekeeper.wants_more(count.0);
-        more.then(|| Count(count.0 + 1, C::default()))
+        more.then(|| Count(count.0 + 1))
     }
 }
 
-struct Relay<const STAGE: usize, const NEXT: usize, C>(PhantomData<C>);
+struct Relay<const STAGE: usize, const NEXT: usize>;
 
-impl<const STAGE: usize, const NEXT: usize, C: Cargo> Reactor for Relay<STAGE, NEXT, C> {
+impl<const STAGE: usize, const NEXT: usize> Reactor for Relay<STAGE, NEXT> {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         reactions.on(Self::relay);
     }
 }
 
-impl<const STAGE: usize, const NEXT: usize, C: Cargo> Relay<STAGE, NEXT, C> {
-    fn relay(&mut self, count: Trigger<Count<STAGE, C>>) -> Count<NEXT, C> {
-        Count(count.0 + 1, C::default())
+impl<const STAGE: usize, const NEXT: usize> Relay<STAGE, NEXT> {
+    fn relay(&mut self, count: Trigger<Count<STAGE>>) -> Count<NEXT> {
+        Count(count.0 + 1)
+    }
+}
+
+/// Reads every stage's message as a co-message, which makes the plant store them.
+struct Reader;
+
+impl Reactor for Reader {
+    fn install(&mut self, reactions: &mut Reactions<Self>) {
+        reactions.on(Self::read::<0, 1, 2, 3>).shutdown();
+        reactions.on(Self::read::<4, 5, 6, 7>).shutdown();
+    }
+}
+
+impl Reader {
+    fn read<const A: usize, const B: usize, const C: usize, const D: usize>(
+        &self,
+        _: With<Count<A>>,
+        _: With<Count<B>>,
+        _: With<Count<C>>,
+        _: With<Count<D>>,
+    ) {
     }
 }

@@ -15,7 +15,7 @@ pub fn run(plan: Plan) -> Samples {
     let busy_nanoseconds = trial::run(stopwatch, |plant, timekeeper| {
         let _never_sent = plant.emitter::<chain::Count<1>>();
         thread::spawn(move || watch(timekeeper, Duration::from_millis(plan.steps)));
-        chain::install_relays::<()>(plant)
+        chain::install_relays(plant)
     })?;
     let percent = |busy| 100.0 * busy / NANOSECONDS_PER_STEP;
     Ok(busy_nanoseconds.into_iter().map(percent).collect())

@@ -17,10 +17,9 @@ fn allocations() -> u64 {
 fn main() -> Result<(), Box<dyn Error>> {
     let request = Request::from_args()?;
     let samples = match (&*request.case, &*request.variant) {
-        ("allocations", "two_workers") => chain::run_with::<Vec<u8>>(
-            Stopwatch::counting(request.plan, allocations),
-            chain::Statistics::Off,
-        ),
+        ("allocations", "two_workers") => {
+            chain::run_allocating(Stopwatch::counting(request.plan, allocations))
+        }
         _ => Err(request.unknown()),
     };
     stopwatch::report(samples?);

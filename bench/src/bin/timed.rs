@@ -12,12 +12,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let stopwatch = Stopwatch::new(request.plan);
     let samples = match (&*request.case, &*request.variant) {
         ("chain", "two_workers") => chain::run(stopwatch),
-        ("chain_allocating", "two_workers") => {
-            chain::run_with::<Vec<u8>>(stopwatch, Statistics::Off)
-        }
-        ("chain_measured", "two_workers") => chain::run_with::<()>(stopwatch, Statistics::On),
+        ("chain_allocating", "two_workers") => chain::run_allocating(stopwatch),
+        ("chain_measured", "two_workers") => chain::run_with(stopwatch, Statistics::On),
         ("chain_measured_before", "two_workers") => {
-            chain::run_with::<()>(stopwatch, Statistics::SwitchedOff)
+            chain::run_with(stopwatch, Statistics::SwitchedOff)
         }
         ("inline", "two_workers") => inline::run(stopwatch),
         ("fan_out_empty", "two_workers") => fan_out::run(stopwatch, 0),

@@ -319,6 +319,54 @@ fn binding_and_unbinding_take_effect_at_once_and_disturb_no_other_subscriber() {
     });
 }
 
+#[test]
+fn a_worker_that_has_run_a_types_only_reaction_notices_a_second_and_then_its_end() {
+    explore(|| {
+        let (send, binder) = channel();
+        let plant = Setup::new()
+            .reactor(move |r| {
+                r.on(|_: &mut Script, first: Trigger<First>| Second(first.0));
+                let only = r.on(|s: &mut Script, second: Trigger<Second>| s.note(second.0));
+                send.send((only.handle(), r.binder())).unwrap();
+            })
+            .start();
+        let (only, binder) = binder.recv().unwrap();
+        let answers = |count, first| {
+            plant.first.send(First(first));
+            plant.seen.iter().take(count).collect::<Vec<_>>()
+        };
+        assert_eq!([answers(1, 1), answers(1, 2)], [[1], [2]]);
+        let late = |s: &mut Script, second: Trigger<Second>| s.note(10 * second.0);
+        binder.bind(|r| _ = r.on(late)).unwrap();
+        assert_eq!(answers(2, 3), [3, 30]);
+        only.unbind();
+        assert_eq!(answers(1, 4), [40]);
+        assert_eq!(plant.stop(), []);
+    });
+}
+
+#[test]
+fn an_unbound_reaction_is_dropped_though_its_workers_have_nothing_more_to_do() {
+    explore(|| {
+        let (send, handle) = channel();
+        let (captured, dropped) = channel::<()>();
+        let plant = Setup::new()
+            .reactor(move |r| {
+                let reaction = r.on(move |s: &Script, first: Trigger<First>| {
+                    let _ = &captured;
+                    s.note(first.0);
+                });
+                send.send(reaction.handle()).unwrap();
+            })
+            .start();
+        (1..=2).for_each(|n| plant.first.send(First(n)));
+        plant.seen.recv().unwrap();
+        handle.recv().unwrap().unbind();
+        assert!(dropped.recv().is_err());
+        assert_eq!(plant.stop().len(), 1);
+    });
+}
+
 fn race_the_shutdown(clock: Clock) {
     let emitted = Arc::new(Mutex::new(None::<thread::JoinHandle<()>>));
     let emitter = emitted.clone();

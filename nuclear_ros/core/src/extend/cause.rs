@@ -1,6 +1,6 @@
 //! What triggered a task that is being made.
 
-use crate::scheduler::Parcel;
+use crate::scheduler::{Held, Parcel};
 use crate::{Message, Source, Time};
 use std::any::{Any, TypeId};
 use std::num::NonZeroU32;
@@ -61,13 +61,14 @@ pub struct Cause {
 }
 
 impl Cause {
+    #[inline(always)]
     pub(crate) fn new(data: impl Send + 'static) -> Self {
         let mut cause = Self::of(Sender::OUTSIDE, None);
-        cause.put(data);
+        cause.data.put(data);
         cause
     }
 
-    /// A cause whose data is still to be put in.
+    /// A cause whose message is still to be put in.
     #[inline]
     pub(crate) fn of(sender: Sender, stamp: Option<Time>) -> Self {
         Self {
@@ -81,8 +82,13 @@ impl Cause {
     }
 
     #[inline]
-    pub(crate) fn put(&mut self, data: impl Send + 'static) {
-        self.data.put(data);
+    pub(crate) fn put_message<T: Message>(&mut self, message: Held<T>) {
+        self.data.put_message(message);
+    }
+
+    #[inline]
+    pub(crate) fn take_message<T: Message>(&mut self) -> Option<Held<T>> {
+        self.data.take_message()
     }
 
     /// The data, if it is a `D` and has not been taken.
@@ -97,8 +103,8 @@ impl Cause {
     }
 
     /// For a precondition: attaches a value to this one task. Its inputs find it here, and its
-    /// result and hooks through [`CurrentTask::memo`](crate::CurrentTask::memo). It is dropped with
-    /// the task, or with the cause if no task is made.
+    /// result and hooks through [`CurrentTask::with_memo`](crate::CurrentTask::with_memo). It is
+    /// dropped with the task, or with the cause if no task is made.
     pub fn set_memo(&mut self, memo: Arc<impl Any + Send + Sync>) {
         self.memo = Some(memo);
     }

@@ -1,7 +1,9 @@
 //! New tasks on their way to the scheduler.
 
+use crate::reaction::Reaction;
 use crate::scheduler::Task;
 use crate::{Inline, Source};
+use std::sync::Arc;
 
 /// Collects the tasks that one event causes. They reach the scheduler together, and if there is
 /// just one, the worker can run it at once without waking another.
@@ -69,11 +71,24 @@ impl Outbox {
         self.first.as_mut().filter(|_| self.rest.is_empty())
     }
 
+    /// The task that has started here.
     #[inline]
-    pub(crate) fn clear_sole_task(&mut self) {
+    pub(crate) fn started(&mut self) -> &mut Task {
+        self.first.as_mut().expect("a task stays until it ends")
+    }
+
+    /// Removes the one task, and returns its reaction.
+    #[inline(always)]
+    pub(crate) fn end_sole_task(&mut self) -> Arc<Reaction> {
         debug_assert!(self.rest.is_empty());
-        self.first = None;
         self.has_always_inline = false;
+        // Emptied where it lies, or the whole task would be copied out just to be dropped.
+        let task = self.started();
+        task.inputs.clear();
+        (task.call.birth, task.call.memo) = (None, None);
+        let Task { call, inputs } = self.first.take().expect("it is still there");
+        std::mem::forget((inputs, call.birth, call.memo));
+        call.reaction
     }
 
     #[inline]

@@ -30,7 +30,7 @@ impl TriggerSource {
     pub fn fire_with(&self, data: impl Send + 'static) -> bool {
         self.0.get().is_some_and(|reaction| {
             let mut outbox = Outbox::new();
-            let made = self.offer(&reaction, Cause::new(data), &mut outbox);
+            let made = self.offer(reaction.clone(), &mut Cause::new(data), &mut outbox);
             reaction.plant.scheduler.submit(&mut outbox);
             made
         })
@@ -39,14 +39,14 @@ impl TriggerSource {
     /// Like [`fire_with`](Self::fire_with), for a hook that has an outbox: the task can then be
     /// handed over with no wake-up.
     pub fn fire_into(&self, data: impl Send + 'static, outbox: &mut Outbox) -> bool {
-        self.resume(Cause::new(data), outbox)
+        (self.0.get()).is_some_and(|reaction| self.offer(reaction, &mut Cause::new(data), outbox))
     }
 
     /// Offers a [detached](Cause::detach) cause again.
-    pub fn resume(&self, cause: Cause, outbox: &mut Outbox) -> bool {
+    pub fn resume(&self, mut cause: Cause, outbox: &mut Outbox) -> bool {
         self.0
             .get()
-            .is_some_and(|reaction| self.offer(&reaction, cause, outbox))
+            .is_some_and(|reaction| self.offer(reaction, &mut cause, outbox))
     }
 
     /// Calls `action` when the clock's [timer time](crate::Clock::timer_time) reaches `due`, and
@@ -82,8 +82,8 @@ impl TriggerSource {
         self.0.get().map(|reaction| Sequel { reaction, source })
     }
 
-    fn offer(&self, reaction: &Arc<Reaction>, mut cause: Cause, outbox: &mut Outbox) -> bool {
-        let made = reaction.offer(&mut cause, outbox);
+    fn offer(&self, reaction: Arc<Reaction>, cause: &mut Cause, outbox: &mut Outbox) -> bool {
+        let made = reaction.offer(cause, outbox);
         if made && let Some(task) = outbox.last_mut() {
             task.call.follower = self.1;
         }

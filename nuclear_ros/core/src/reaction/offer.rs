@@ -2,25 +2,25 @@
 
 use super::switches::SWITCHES;
 use super::{Call, DropReason, FailureKind, Mark, Reaction, Scope, Switch, contain, failure};
+use crate::Source;
 use crate::extend::{Cause, Outbox, Precondition, Stage, Verdict};
 use crate::scheduler::{Parcel, Task};
 use crate::statistics::Birth;
 use crate::sync::atomic::Ordering;
-use crate::{Inline, Source};
 use std::sync::Arc;
 
 impl Reaction {
     /// Puts a task in `outbox`, or counts why not. Returns whether it made one.
     #[inline(always)]
-    pub(crate) fn offer(self: &Arc<Self>, cause: &mut Cause, outbox: &mut Outbox) -> bool {
+    pub(crate) fn offer(self: Arc<Self>, cause: &mut Cause, outbox: &mut Outbox) -> bool {
         if self.state.load(Ordering::Relaxed) != 0 {
             return self.offer_with_checks(cause, outbox);
         }
-        self.gather(cause, outbox, &[], None)
+        self.gather(cause, outbox, false)
     }
 
     #[inline(never)]
-    fn offer_with_checks(self: &Arc<Self>, cause: &mut Cause, outbox: &mut Outbox) -> bool {
+    fn offer_with_checks(self: Arc<Self>, cause: &mut Cause, outbox: &mut Outbox) -> bool {
         match self.scope {
             Scope::In(source) if source.hears(cause.origin()) => cause.source = source,
             Scope::In(_) => return false,
@@ -38,7 +38,7 @@ impl Reaction {
         let mut cause = Cause::new(stage);
         cause.source = self.scope.fixed();
         let switches = SWITCHES & !(Switch::ReactorEnabled as u8);
-        let made = self.create_task(&mut cause, outbox, switches);
+        let made = self.clone().create_task(&mut cause, outbox, switches);
         if made
             && stage == Stage::Shutdown
             && let Some(task) = outbox.last_mut()
@@ -50,21 +50,17 @@ impl Reaction {
     }
 
     /// Makes a task, unless one of `switches` is off.
-    fn create_task(self: &Arc<Self>, cause: &mut Cause, outbox: &mut Outbox, switches: u8) -> bool {
+    fn create_task(self: Arc<Self>, cause: &mut Cause, outbox: &mut Outbox, switches: u8) -> bool {
         let state = self.state.load(Ordering::Relaxed);
         if state & switches != 0 {
             self.count_drops(DropReason::Disabled, 1);
             return false;
         }
-        let made = self.gather(
-            cause,
-            outbox,
-            &self.hooks.preconditions,
-            self.placement.inline,
-        );
+        let made = self.gather(cause, outbox, true);
         if made && let Some(task) = outbox.last_mut() {
             task.call.memo = cause.memo.take();
-            task.call.birth = (state & Mark::Measured as u8 != 0).then(|| Birth::now(self));
+            task.call.birth =
+                (state & Mark::Measured as u8 != 0).then(|| Birth::now(&task.call.reaction));
         }
         made
     }
@@ -72,17 +68,20 @@ impl Reaction {
     /// Makes a task in `outbox`, if the preconditions agree and the inputs are there.
     #[inline(always)]
     fn gather(
-        self: &Arc<Self>,
+        self: Arc<Self>,
         cause: &mut Cause,
         outbox: &mut Outbox,
-        preconditions: &[Box<dyn Precondition>],
-        inline: Option<Inline>,
+        is_particular: bool,
     ) -> bool {
-        let (source, body) = (cause.source, &*self.body);
-        let task = outbox.push_with(inline, || Task {
-            call: Call::new(self.clone(), source),
+        let inline = self.placement.inline.filter(|_| is_particular);
+        let Task { call, inputs } = outbox.push_with(inline, || Task {
+            call: Call::new(self, cause.source),
             inputs: Parcel::empty(),
         });
+        let preconditions = match is_particular {
+            true => &*call.reaction.hooks.preconditions,
+            false => &[],
+        };
         // Words' code runs here, on the emitter's thread. A panic in it must reach neither the
         // emitter nor the other subscribers.
         let mut admitted = 0;
@@ -93,35 +92,33 @@ impl Reaction {
                     refusal => return refusal,
                 }
             }
-            let gathered = body.gather(cause, &mut task.inputs);
+            let gathered = call.reaction.body.gather(cause, inputs);
             gathered.map_or_else(Verdict::Drop, |()| Verdict::Admit)
         });
         if matches!(gathered, Ok(Verdict::Admit)) {
             return true;
         }
-        self.withdraw_task(gathered, &preconditions[..admitted], source, outbox);
+        withdraw_task(gathered, admitted, outbox);
         false
     }
+}
 
-    #[cold]
-    fn withdraw_task(
-        self: &Arc<Self>,
-        refusal: Result<Verdict, String>,
-        admitted: &[Box<dyn Precondition>],
-        source: Source,
-        outbox: &mut Outbox,
-    ) {
-        outbox.pop();
-        match refusal {
-            Ok(Verdict::Drop(reason)) => self.count_drops(reason, 1),
-            Ok(_) => {}
-            Err(panic) => {
-                self.count_drops(DropReason::Panicked, 1);
-                self.fail(FailureKind::Panic, panic, outbox);
-            }
+/// Takes back the last task in `outbox`, which this many preconditions had admitted.
+#[cold]
+fn withdraw_task(refusal: Result<Verdict, String>, admitted: usize, outbox: &mut Outbox) {
+    let task = outbox.pop().expect("the task was just added");
+    let Call {
+        reaction, source, ..
+    } = task.call;
+    match refusal {
+        Ok(Verdict::Drop(reason)) => reaction.count_drops(reason, 1),
+        Ok(_) => {}
+        Err(panic) => {
+            reaction.count_drops(DropReason::Panicked, 1);
+            reaction.fail(FailureKind::Panic, panic, outbox);
         }
-        release(admitted, source);
     }
+    release(&reaction.hooks.preconditions[..admitted], source);
 }
 
 pub(super) fn release(preconditions: &[Box<dyn Precondition>], source: Source) {

@@ -60,10 +60,12 @@ impl Reaction {
         );
     }
 
+    #[inline]
     pub(crate) fn is_on(&self, switch: Switch) -> bool {
         self.state.load(Ordering::Relaxed) & switch as u8 == 0
     }
 
+    #[inline]
     pub(crate) fn is_bound(&self) -> bool {
         self.is_on(Switch::Bound)
     }

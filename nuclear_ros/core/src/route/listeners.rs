@@ -36,6 +36,16 @@ impl<T> Watcher<T> {
     }
 }
 
+impl<T> Listeners<T> {
+    /// The subscriber, if nothing else listens.
+    pub(super) fn sole(&self) -> Option<&Arc<Reaction>> {
+        match (&*self.subscribers, &*self.watchers) {
+            ([sole], []) => Some(sole),
+            _ => None,
+        }
+    }
+}
+
 impl<T> Default for Listeners<T> {
     fn default() -> Self {
         Self {

@@ -5,7 +5,6 @@
 
 mod delayed;
 mod emit;
-mod express;
 mod listeners;
 mod shelf;
 mod store;
@@ -16,17 +15,15 @@ pub(crate) use shelf::{Complaint, Entry};
 pub(crate) use store::Store;
 pub(crate) use table::Routes;
 
-use crate::extend::{Cause, Outbox, Sender};
+use crate::extend::{Cause, Outbox, ReactorId, Sender};
 use crate::reaction::Reaction;
-use crate::sync::atomic::{AtomicUsize, Ordering};
-use crate::sync::{Mutex, Patience};
+use crate::scheduler::{Held, SpareKey};
+use crate::sync::Mutex;
 use crate::{DropReason, Message, Source};
 use arc_swap::ArcSwap;
-use express::Express;
 use std::any::Any;
 use std::sync::Arc;
 use table::Dock;
-use try_lock::TryLock;
 
 use listeners::Listeners;
 pub(crate) use listeners::Watcher;
@@ -34,9 +31,10 @@ pub(crate) use listeners::Watcher;
 pub(crate) struct Route<T> {
     /// Replaced whole on a change, so that no emit waits to read it.
     listeners: ArcSwap<Listeners<T>>,
-    /// Rises after each change.
-    version: AtomicUsize,
-    express: TryLock<Express<T>>,
+    /// Names the subscriber if that is the only listener, as it is for most types.
+    sole_listener: SpareKey,
+    /// Held while those two are changed.
+    changing: Mutex<()>,
     pub(crate) store: Store<T>,
     /// The sources from which something has declared that it emits this type.
     emitters: Mutex<Vec<Source>>,
@@ -47,8 +45,8 @@ impl<T: Message> Route<T> {
     fn new(dock: Arc<Dock>) -> Self {
         Self {
             listeners: ArcSwap::default(),
-            version: AtomicUsize::new(0),
-            express: TryLock::new(Express::new()),
+            sole_listener: SpareKey::default(),
+            changing: Mutex::default(),
             store: Store::new(),
             emitters: Mutex::default(),
             dock,
@@ -63,63 +61,50 @@ impl<T: Message> Route<T> {
         sender: Sender,
         outbox: &mut Outbox,
     ) {
-        let Some(mut express) = self.express.try_lock() else {
-            return self.deliver_beside(message.into(), sender, outbox);
-        };
-        if express.version != self.version.load(Ordering::Acquire) {
-            self.refresh(&mut express);
-        }
-        let message = express.share(message);
-        self.offer(&express.listeners, message, sender, outbox);
-    }
-
-    #[cold]
-    fn deliver_beside(&self, message: Arc<T>, sender: Sender, outbox: &mut Outbox) {
-        self.offer(&self.listeners.load(), message, sender, outbox);
-    }
-
-    #[inline(always)]
-    fn offer(
-        &self,
-        listeners: &Listeners<T>,
-        message: Arc<T>,
-        sender: Sender,
-        outbox: &mut Outbox,
-    ) {
+        let message = Held::new(message);
         // The store comes first, so that no effect of this message can find an older one there.
         self.store.write(&message, sender.source);
-        for watcher in &listeners.watchers {
-            watcher.tell(&message, sender.source, outbox);
+        match self.sole_listener.take() {
+            Some(reaction) => Self::offer(reaction, message, sender, outbox),
+            None => self.offer_to_all(message, sender.reactor, sender.source, outbox),
         }
+    }
+
+    /// The sender comes in parts, which stay in the caller's registers. Whole, it would be written to
+    /// the stack in parts and read back in one, which stalls the processor.
+    #[inline(never)]
+    fn offer_to_all(
+        &self,
+        message: Held<T>,
+        reactor: Option<ReactorId>,
+        source: Source,
+        outbox: &mut Outbox,
+    ) {
+        let listeners = self.listeners.load();
+        for watcher in &listeners.watchers {
+            watcher.tell(&message, source, outbox);
+        }
+        let mut offer = |reaction: &Arc<Reaction>, message| {
+            Self::offer(
+                reaction.clone(),
+                message,
+                Sender { reactor, source },
+                outbox,
+            );
+        };
         if let Some((last, others)) = listeners.subscribers.split_last() {
             for reaction in others {
-                Self::offer_shared(reaction, &message, sender, outbox);
+                offer(reaction, message.share().clone().into());
             }
-            Self::offer_to(last, message, sender, outbox);
+            offer(last, message);
         }
     }
 
     #[inline(always)]
-    fn offer_to(reaction: &Arc<Reaction>, message: Arc<T>, sender: Sender, outbox: &mut Outbox) {
+    fn offer(reaction: Arc<Reaction>, message: Held<T>, sender: Sender, outbox: &mut Outbox) {
         let mut cause = Cause::of(sender, message.stamp());
-        cause.put(message);
+        cause.put_message(message);
         reaction.offer(&mut cause, outbox);
-    }
-
-    #[inline(never)]
-    fn offer_shared(
-        reaction: &Arc<Reaction>,
-        message: &Arc<T>,
-        sender: Sender,
-        outbox: &mut Outbox,
-    ) {
-        Self::offer_to(reaction, message.clone(), sender, outbox);
-    }
-
-    #[cold]
-    fn refresh(&self, express: &mut Express<T>) {
-        express.version = self.version.load(Ordering::Acquire);
-        express.listeners = Listeners::clone(&self.listeners.load());
     }
 
     /// Counts a drop for each reaction that a message from `origin` would have triggered.
@@ -157,22 +142,18 @@ impl<T: Message> Route<T> {
         });
     }
 
-    fn change(&self, change: impl Fn(&mut Listeners<T>)) {
-        self.listeners.rcu(|old| {
-            let mut new = Listeners::clone(old);
-            change(&mut new);
-            new
-        });
-        self.version.fetch_add(1, Ordering::Release);
-        // Now if possible, so that an unbound reaction is freed without waiting for an emit.
-        self.try_refresh();
-    }
-
-    fn try_refresh(&self) -> bool {
-        let express = self.express.try_lock();
-        express
-            .map(|mut express| self.refresh(&mut express))
-            .is_some()
+    fn change(&self, change: impl FnOnce(&mut Listeners<T>)) {
+        let changing = self.changing.lock();
+        let mut new = Listeners::clone(&self.listeners.load());
+        change(&mut new);
+        let new = Arc::new(new);
+        // An emit that comes in between reads the list.
+        self.sole_listener.name(None);
+        let old = self.listeners.swap(new.clone());
+        self.sole_listener.name(new.sole());
+        // Dropping the old list may drop a reaction, which runs the user's code.
+        drop(changing);
+        drop(old);
     }
 }
 
@@ -220,8 +201,6 @@ impl<T: Message> AnyRoute for Route<T> {
 
     fn close(&self) {
         self.change(|listeners| *listeners = Listeners::default());
-        // An emit that is under way has a copy of the list, which would keep its reactors alive.
-        Patience::new().wait_until(|| self.try_refresh());
         self.store.close();
     }
 }

@@ -2,6 +2,7 @@
 
 use super::shelf::{Entries, Entry, Shelf};
 use crate::Source;
+use crate::scheduler::Held;
 use crate::sync::Mutex;
 use crate::sync::atomic::{AtomicUsize, Ordering};
 use std::collections::VecDeque;
@@ -41,10 +42,10 @@ impl<T> Store<T> {
     }
 
     #[inline]
-    pub(super) fn write(&self, message: &Arc<T>, source: Source) {
+    pub(super) fn write(&self, message: &Held<T>, source: Source) {
         let depth = self.depth.load(Ordering::Relaxed);
         if depth > 0 {
-            self.push(message, source, depth);
+            self.push(message.share(), source, depth);
         }
     }
 

@@ -2,7 +2,8 @@
 
 use super::Scheduler;
 use super::raw::Permit;
-use super::task::{Started, Task};
+use super::spares;
+use super::task::Task;
 use crate::Inline;
 use crate::extend::Outbox;
 use crate::reaction::Call;
@@ -110,11 +111,10 @@ impl Scheduler {
         task.run(&mut permit, &mut caused);
         if caused.is_empty() && task.placement().groups.is_empty() {
             self.leave(&task.placement().gate, permit);
-            outbox.clear_sole_task();
         } else {
-            let ended = outbox.drain().next().map(|task| Started { task, permit });
-            self.enqueue(&mut caused, ended);
+            self.enqueue(&mut caused, Some((task, permit)));
         }
+        spares::keep(outbox.end_sole_task());
     }
 
     pub(crate) fn admit_visitors(&self, admit: bool) {

@@ -29,28 +29,30 @@ impl Lane {
         (&self.tasks[0], self.tickets[0])
     }
 
-    /// Adds a task, and returns one that there is no longer room for.
-    pub(super) fn push(&mut self, task: Task, ticket: u64) -> Option<(Task, DropReason)> {
+    /// Adds a task, and moves one that there is no longer room for to `dropped`.
+    #[inline]
+    pub(super) fn push(&mut self, task: Task, ticket: u64, dropped: &mut Vec<(Task, DropReason)>) {
         let differs = |last: &Task| self.is_mixed || last.source() != task.source();
         self.is_mixed = self.tasks.back().is_some_and(differs);
         match task.placement().backlog {
             Backlog::DropNewcomer(limit) if self.len() >= limit => {
-                Some((task, DropReason::QueueFull(limit)))
+                dropped.push((task, DropReason::QueueFull(limit)));
             }
             Backlog::DropOldest(limit) if self.len() >= limit && self.rivals(&task) >= limit => {
-                Some((self.displace(task), DropReason::Superseded))
+                dropped.push((self.displace(task), DropReason::Superseded));
             }
             _ => {
                 self.tasks.push_back(task);
                 self.tickets.push_back(ticket);
-                None
             }
         }
     }
 
-    pub(super) fn pop(&mut self) -> Option<Task> {
+    /// The lane must not be empty.
+    #[inline]
+    pub(super) fn pop(&mut self) -> Task {
         self.tickets.pop_front();
-        self.tasks.pop_front()
+        self.tasks.pop_front().expect("an open lane has a task")
     }
 
     pub(super) fn into_tasks(self) -> VecDeque<Task> {

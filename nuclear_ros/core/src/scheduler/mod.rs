@@ -10,6 +10,7 @@ mod placement;
 mod queue;
 mod raw;
 mod sleeper;
+mod spares;
 mod state;
 mod stepping;
 mod supervision;
@@ -18,7 +19,8 @@ mod timers;
 mod worker;
 
 pub(crate) use placement::{Backlog, GroupSlot, Placement, PoolSlot, ReactorSlot, Tally};
-pub(crate) use raw::{Access, Guarded, Parcel, Permit, current};
+pub(crate) use raw::{Access, Guarded, Held, Parcel, Permit, current};
+pub(crate) use spares::SpareKey;
 pub(crate) use task::Task;
 pub(crate) use timers::Timer;
 pub(crate) use worker::Worker;
@@ -30,7 +32,6 @@ use crate::sync::{Condvar, Mutex};
 use crate::{Clock, Pool};
 use state::{Deferred, State};
 use std::sync::Arc;
-use task::Started;
 
 /// How many tasks of one reaction may wait, unless the plant is told otherwise.
 pub(crate) const DEFAULT_QUEUE_LIMIT: usize = 10_000;
@@ -84,7 +85,7 @@ impl Scheduler {
     }
 
     /// Queues the tasks in `outbox`, and then releases the task that caused them.
-    fn enqueue(&self, outbox: &mut Outbox, cause: Option<Started>) {
+    fn enqueue(&self, outbox: &mut Outbox, cause: Option<(&Task, Permit)>) {
         if outbox.is_empty() && cause.is_none() {
             return;
         }
@@ -94,8 +95,8 @@ impl Scheduler {
                 return deferred.refuse(outbox.drain());
             }
             state.enqueue(outbox, deferred);
-            if let Some(ended) = cause {
-                state.release(ended, deferred);
+            if let Some((ended, permit)) = cause {
+                ended.release(permit);
                 self.announce_room(state, deferred);
             } else {
                 state.wake_for_ready(deferred);
@@ -137,10 +138,14 @@ impl Scheduler {
         watch.reactions.push(reaction);
     }
 
-    /// Forgets an unbound reaction's timers and idle watches.
+    /// Forgets an unbound reaction's timers and idle watches, and has its workers let go of it.
     pub(crate) fn forget(&self, reaction: &Reaction) {
         self.change(|state, deferred| {
-            let timers = &mut state.pools[reaction.placement.pool.index].timers;
+            let pool = &mut state.pools[reaction.placement.pool.index];
+            pool.unbindings += 1;
+            pool.wake_all(deferred);
+
+            let timers = &mut pool.timers;
             let is_its = |timer: &Timer| timer.owner.as_ref().is_some_and(|o| o.id == reaction.id);
             deferred.cancelled = timers.remove(is_its);
 
@@ -156,16 +161,18 @@ impl Scheduler {
     fn change<T>(&self, change: impl FnOnce(&mut State, &mut Deferred) -> T) -> T {
         let mut deferred = Deferred::default();
         let result = change(&mut self.state.lock(), &mut deferred);
-        self.carry_out(deferred);
+        if !deferred.is_empty() {
+            self.carry_out(&mut deferred);
+        }
         result
     }
 
-    fn carry_out(&self, deferred: Deferred) {
+    fn carry_out(&self, deferred: &mut Deferred) {
         deferred.wake.iter().for_each(|sleeper| sleeper.wake());
         if deferred.call_supervisor {
             self.supervisor.notify_all();
         }
-        for (task, reason) in deferred.dropped {
+        for (task, reason) in deferred.dropped.drain(..) {
             let mut outbox = Outbox::new();
             task.abandon(reason, &mut outbox);
             self.submit(&mut outbox);

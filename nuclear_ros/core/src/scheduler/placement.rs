@@ -41,6 +41,12 @@ impl Placement {
         Arc::ptr_eq(&self.reactor, &other.reactor) || self.groups.iter().any(is_shared)
     }
 
+    /// Whether a new task would be the next of `pool` to run, if it has room.
+    #[inline]
+    pub(super) fn is_next_in(&self, pool: &PoolSlot) -> bool {
+        std::ptr::eq(&*self.pool, pool) && !pool.has_waiting(self.priority)
+    }
+
     /// Whether a task has room now, after the tasks that have reserved theirs. Reserves its own
     /// either way, so that it is not passed by tasks behind it.
     pub(super) fn reserve(&self) -> bool {
@@ -66,8 +72,9 @@ impl Placement {
         self.groups
             .iter()
             .for_each(|group| _ = group.waiting.raise(1));
-        self.pool.waiting[self.priority as usize].raise(1);
-        self.pool.publish_levels();
+        if self.pool.waiting[self.priority as usize].raise(1) == 1 {
+            self.pool.flip_level(self.priority);
+        }
     }
 
     pub(super) fn end_waiting(&self) {
@@ -77,8 +84,9 @@ impl Placement {
         self.groups
             .iter()
             .for_each(|group| _ = group.waiting.lower());
-        self.pool.waiting[self.priority as usize].lower();
-        self.pool.publish_levels();
+        if self.pool.waiting[self.priority as usize].lower() == 0 {
+            self.pool.flip_level(self.priority);
+        }
     }
 }
 
@@ -151,9 +159,9 @@ impl PoolSlot {
         self.levels.load(Ordering::Relaxed) >> priority as u32 != 0
     }
 
-    fn publish_levels(&self) {
-        let waiting = self.waiting.iter().rev();
-        let levels = waiting.fold(0, |levels, count| levels << 1 | u32::from(count.get() > 0));
+    /// Needs the scheduler's lock.
+    fn flip_level(&self, priority: Priority) {
+        let levels = self.levels.load(Ordering::Relaxed) ^ 1 << priority as u32;
         self.levels.store(levels, Ordering::Relaxed);
     }
 }

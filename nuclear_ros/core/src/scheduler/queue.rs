@@ -9,7 +9,9 @@
 
 use super::lane::Lane;
 use super::placement::Placement;
-use super::task::{Started, Task};
+use super::raw::Permit;
+use super::task::Task;
+use crate::extend::Outbox;
 use crate::reaction::Reaction;
 use crate::{DropReason, Priority};
 use std::cmp::Reverse;
@@ -41,26 +43,34 @@ impl Queue {
         self.lanes.iter().map(Lane::len).sum()
     }
 
-    /// Adds a task, and returns one that there is no longer room for.
-    pub(super) fn push(&mut self, task: Task) -> Option<(Task, DropReason)> {
+    /// Adds a task, and moves one that there is no longer room for to `dropped`.
+    #[inline]
+    pub(super) fn push(&mut self, task: Task, dropped: &mut Vec<(Task, DropReason)>) {
         self.tickets += 1;
-        if let Some(lane) = task.placement().lane.get().checked_sub(1) {
-            return self.lanes[lane as usize].push(task, self.tickets);
+        let open = task.placement().lane.get().checked_sub(1);
+        let lane = open.map_or_else(|| self.open_lane(task.placement()), |lane| lane as usize);
+        self.lanes[lane].push(task, self.tickets, dropped);
+        if open.is_none() {
+            self.place(lane);
         }
-        let lane = self.open_lane(task.placement());
-        let dropped = self.lanes[lane].push(task, self.tickets);
-        self.place(lane);
-        dropped
     }
 
-    /// Starts the first ready task that `wanted` accepts.
-    pub(super) fn start(&mut self, wanted: impl Fn(&Placement) -> bool) -> Option<Started> {
+    /// Starts the first ready task that `wanted` accepts, in an empty outbox.
+    pub(super) fn start(
+        &mut self,
+        wanted: impl Fn(&Placement) -> bool,
+        outbox: &mut Outbox,
+    ) -> Option<Permit> {
         let position = self.visit_ready(|placement| match wanted(placement) {
             true => ControlFlow::Break(()),
             false => ControlFlow::Continue(()),
         })?;
-        let lane = self.order.remove(position)?.lane;
-        let task = self.lanes[lane].pop()?;
+        let place = match position {
+            0 => self.order.pop_front(),
+            _ => self.order.remove(position),
+        };
+        let lane = place?.lane;
+        let task = outbox.push_with(None, || self.lanes[lane].pop());
         // The gate is entered while it is still marked as queued for, so nobody can slip in first.
         let permit = task.enter_first().expect("a ready task has room");
         if self.lanes[lane].is_empty() {
@@ -68,7 +78,7 @@ impl Queue {
         } else {
             self.place(lane);
         }
-        Some(Started { task, permit })
+        Some(permit)
     }
 
     /// Visits the reactions whose next task is ready, in order. Returns where the visit broke off.

@@ -1,12 +1,12 @@
 //! Everything behind the scheduler's lock.
 
-use super::placement::PoolSlot;
+use super::placement::{Placement, PoolSlot};
 use super::queue::Queue;
+use super::raw::Permit;
 use super::sleeper::Sleeper;
-use super::task::{Started, Task};
+use super::task::Task;
 use super::timers::{Timer, Timers};
 use crate::extend::{Outbox, TriggerSource};
-use crate::reaction::Call;
 use crate::{DropReason, Priority, Time};
 use smallvec::SmallVec;
 use std::ops::ControlFlow;
@@ -36,6 +36,8 @@ pub(super) struct PoolState {
     pub(super) waking: usize,
     /// Latest last, each with the timer time at which it will wake by itself.
     pub(super) sleepers: Vec<(Arc<Sleeper>, Option<Time>)>,
+    /// How many of its reactions have been unbound.
+    pub(super) unbindings: u64,
     /// Scratch space of `wake_for_ready`: the ready tasks seen so far.
     ready: usize,
 }
@@ -66,11 +68,15 @@ pub(super) struct Deferred {
     pub(super) wake: SmallVec<[Arc<Sleeper>; 2]>,
     pub(super) call_supervisor: bool,
     pub(super) dropped: Vec<(Task, DropReason)>,
-    pub(super) ended: Option<Call>,
     pub(super) cancelled: Vec<Timer>,
 }
 
 impl Deferred {
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.wake.is_empty() && !self.call_supervisor && self.dropped.is_empty()
+    }
+
     /// Drops tasks because the plant is shutting down.
     pub(super) fn refuse(&mut self, tasks: impl IntoIterator<Item = Task>) {
         self.dropped.extend(
@@ -89,39 +95,40 @@ impl State {
         if self.closed {
             return deferred.refuse(outbox.drain());
         }
-        for task in outbox.drain() {
-            if let Some(dropped) = self.queue.push(task) {
-                deferred.dropped.push(dropped);
-            }
-        }
+        (outbox.drain()).for_each(|task| self.queue.push(task, &mut deferred.dropped));
         if self.supervisor.awaits_tasks {
             self.call_supervisor(deferred);
         }
     }
 
-    pub(super) fn release(&mut self, ended: Started, deferred: &mut Deferred) {
-        deferred.ended = Some(ended.release());
+    /// Starts the one task in `outbox` where it lies, if the queue would have picked it for `pool`.
+    pub(super) fn start_at_once(&mut self, pool: &PoolSlot, outbox: &mut Outbox) -> Option<Permit> {
+        let task = outbox.sole_task().filter(|_| !self.closed)?;
+        let permit = task
+            .placement()
+            .is_next_in(pool)
+            .then(|| task.try_enter())??;
+        self.note_work(task.placement());
+        Some(permit)
     }
 
-    /// Starts the first ready task of a pool, or of any.
-    pub(super) fn start(&mut self, pool: Option<usize>) -> Option<Started> {
+    /// Starts the first ready task of a pool, or of any, in an empty outbox.
+    pub(super) fn start(&mut self, pool: Option<usize>, outbox: &mut Outbox) -> Option<Permit> {
         if pool.is_some_and(|pool| !self.pools[pool].slot.has_waiting(Priority::Idle)) {
             return None;
         }
-        let started = self
-            .queue
-            .start(|placement| pool.is_none_or(|pool| pool == placement.pool.index))?;
-        let placement = started.task.placement();
-        if placement.is_work {
-            self.note_work(placement.pool.index);
-        }
-        Some(started)
+        let is_wanted = |placement: &Placement| pool.is_none_or(|it| it == placement.pool.index);
+        let permit = self.queue.start(is_wanted, outbox)?;
+        self.note_work(outbox.started().placement());
+        Some(permit)
     }
 
-    pub(super) fn note_work(&mut self, pool: usize) {
-        let pool = &mut self.pools[pool];
-        pool.idle.told = false;
-        self.plant_idle.told &= !pool.slot.settings.counts_for_idle;
+    fn note_work(&mut self, placement: &Placement) {
+        if placement.is_work {
+            let pool = &mut self.pools[placement.pool.index];
+            pool.idle.told = false;
+            self.plant_idle.told &= !pool.slot.settings.counts_for_idle;
+        }
     }
 
     /// Wakes a worker for each ready task that has none on its way.
@@ -154,7 +161,7 @@ impl State {
 
     pub(super) fn wake_all(&mut self, deferred: &mut Deferred) {
         for pool in &mut self.pools {
-            deferred.wake.extend(std::iter::from_fn(|| pool.wake_one()));
+            pool.wake_all(deferred);
         }
         self.call_supervisor(deferred);
     }
@@ -178,6 +185,7 @@ impl State {
             awake: 0,
             waking: 0,
             sleepers: Vec::new(),
+            unbindings: 0,
             ready: 0,
         });
         slot
@@ -222,6 +230,10 @@ impl PoolState {
     pub(super) fn watches(&self, due: Time) -> bool {
         let mut alarms = self.sleepers.iter().filter_map(|(_, alarm)| *alarm);
         alarms.any(|alarm| alarm <= due)
+    }
+
+    pub(super) fn wake_all(&mut self, deferred: &mut Deferred) {
+        deferred.wake.extend(std::iter::from_fn(|| self.wake_one()));
     }
 
     fn wake_one(&mut self) -> Option<Arc<Sleeper>> {

@@ -9,11 +9,13 @@ impl Scheduler {
     /// Due timers fire first. If no task is ready even then, so do the `Idle` reactions.
     pub(crate) fn step(&self, outbox: &mut Outbox) -> bool {
         self.fire_due_timers();
+        let mut running = Outbox::new();
         loop {
-            let started = self.state.lock().start(None);
-            if let Some(mut started) = started {
-                started.task.run(&mut started.permit, outbox);
-                self.enqueue(outbox, Some(started));
+            let permit = self.state.lock().start(None, &mut running);
+            if let Some(mut permit) = permit {
+                let task = running.started();
+                task.run(&mut permit, outbox);
+                self.enqueue(outbox, Some((task, permit)));
                 return true;
             }
             if !(self.fire_due_timers() || self.tell_idle()) {

@@ -1,4 +1,4 @@
-//! One call of a reaction, before and after it has started.
+//! One call of a reaction, from its trigger to its end.
 
 use super::placement::Placement;
 use super::raw::{Parcel, Permit};
@@ -7,17 +7,17 @@ use crate::reaction::Call;
 use crate::{DropReason, Source};
 
 /// A call whose inputs are fixed.
+///
+/// It runs in an [`Outbox`], where it was made or the queue put it, since moving it costs as much as
+/// the rest of a hop. It keeps its reactor and groups until its outputs have taken their place in
+/// line, so that those of a `&mut self` reaction stay in order.
 pub(crate) struct Task {
     pub(crate) call: Call,
     pub(crate) inputs: Parcel,
 }
 
-/// A task that holds its reactor and groups. It keeps them until its outputs have taken their place
-/// in line, so that those of a `&mut self` reaction stay in order.
-pub(super) struct Started {
-    pub(super) task: Task,
-    pub(super) permit: Permit,
-}
+// The compiler copies anything larger by calling `memmove`.
+const _: () = assert!(size_of::<Task>() <= 128);
 
 impl Task {
     #[inline]
@@ -65,17 +65,13 @@ impl Task {
     pub(super) fn abandon(self, reason: DropReason, outbox: &mut Outbox) {
         self.call.abandon(self.inputs, reason, outbox);
     }
-}
 
-impl Started {
-    /// Lets go of the reactor and groups. This needs the scheduler's lock, and the call that comes
-    /// back is to be dropped outside it.
-    pub(super) fn release(self) -> Call {
-        let placement = self.task.placement();
+    /// Lets go of the reactor and groups. Needs the scheduler's lock.
+    pub(super) fn release(&self, permit: Permit) {
+        let placement = self.placement();
         for group in &placement.groups {
             group.running.lower();
         }
-        placement.gate.leave(self.permit);
-        self.task.call
+        placement.gate.leave(permit);
     }
 }

@@ -4,8 +4,8 @@ use super::Scheduler;
 use super::placement::{Placement, PoolSlot};
 use super::raw::Permit;
 use super::sleeper::Sleeper;
+use super::spares;
 use super::state::{Deferred, PoolState, State};
-use super::task::Started;
 use super::timers::Timer;
 use crate::extend::{Outbox, TriggerSource};
 use std::sync::Arc;
@@ -15,22 +15,41 @@ pub(crate) struct Worker<'a> {
     scheduler: &'a Scheduler,
     pool: &'a PoolSlot,
     sleeper: Arc<Sleeper>,
-    outbox: Outbox,
+    /// The pool's count when this worker last let go of its spares.
+    unbindings: u64,
+}
+
+/// A task runs in one outbox, and makes its successors in the other. Then the two change roles.
+struct Hands<'a> {
+    running: &'a mut Outbox,
+    caused: &'a mut Outbox,
+}
+
+impl Hands<'_> {
+    /// Lets go of the task that has ended, and turns to the one that is in `caused`.
+    #[inline(always)]
+    fn turn(&mut self) {
+        if !self.running.is_empty() {
+            spares::keep(self.running.end_sole_task());
+        }
+        std::mem::swap(&mut self.running, &mut self.caused);
+    }
 }
 
 /// What a worker brings to the queue.
 enum Report {
     Nothing,
-    Ended(Started),
+    Ended(Permit),
     Repeat(Timer),
     Slept,
 }
 
 /// What it leaves with.
 enum Order {
-    Run(Started),
+    Run(Permit),
     Fire(Timer),
     TellIdle(Vec<TriggerSource>),
+    DropSpares,
     Sleep(Option<Duration>),
     Exit,
 }
@@ -41,71 +60,95 @@ impl<'a> Worker<'a> {
             scheduler,
             pool,
             sleeper: Arc::new(Sleeper::for_this_thread()),
-            outbox: Outbox::new(),
+            unbindings: 0,
         }
     }
 
     /// Serves the pool until the scheduler closes.
     pub(crate) fn run(mut self) {
+        spares::start_over(Some(self.pool));
+        let mut hands = Hands {
+            running: &mut Outbox::new(),
+            caused: &mut Outbox::new(),
+        };
         let mut report = Report::Nothing;
         loop {
-            report = match self.visit_queue(report) {
-                Order::Run(started) => Report::Ended(self.run_chain(started)),
+            let order = self.visit_queue(report, &mut hands);
+            hands.turn();
+            report = match order {
+                Order::Run(permit) => Report::Ended(self.run_chain(permit, &mut hands)),
                 Order::Fire(timer) => {
-                    let again = timer.fire(&mut self.outbox);
-                    self.scheduler.run_always_inline(&mut self.outbox);
+                    let again = timer.fire(hands.caused);
+                    self.scheduler.run_always_inline(hands.caused);
                     again.map_or(Report::Nothing, Report::Repeat)
                 }
                 Order::TellIdle(reactions) => {
                     for reaction in reactions {
-                        _ = reaction.fire_into((), &mut self.outbox);
+                        _ = reaction.fire_into((), hands.caused);
                     }
-                    self.scheduler.run_always_inline(&mut self.outbox);
+                    self.scheduler.run_always_inline(hands.caused);
+                    Report::Nothing
+                }
+                Order::DropSpares => {
+                    spares::start_over(Some(self.pool));
                     Report::Nothing
                 }
                 Order::Sleep(timeout) => {
                     self.sleeper.sleep(self.pool.settings.spin, timeout);
                     Report::Slept
                 }
-                Order::Exit => return,
+                Order::Exit => return spares::start_over(None),
             };
         }
     }
 
-    /// Runs a task, and then each task that can be handed over to this thread. Returns the last.
-    fn run_chain(&mut self, Started { task, mut permit }: Started) -> Started {
-        // Each task runs where it was made, and makes the next in the other outbox. Moving tasks
-        // about instead would cost as much as all the rest of a hop.
-        let (scheduler, pool, mut spare) = (self.scheduler, self.pool, Outbox::new());
-        spare.push(task);
-        let (mut this, mut next) = (&mut spare, &mut self.outbox);
-        while let Some(task) = this.sole_task() {
-            task.run(&mut permit, next);
-            let to = next.sole_task().map(|successor| successor.placement());
-            if !to.is_some_and(|to| hand_over(scheduler, pool, task.placement(), to, &mut permit)) {
-                break;
+    /// Runs a task, and then each task that can be handed over to this thread. Returns the last one's
+    /// permit.
+    #[inline(always)]
+    fn run_chain(&self, mut permit: Permit, hands: &mut Hands) -> Permit {
+        loop {
+            let task = hands.running.started();
+            task.run(&mut permit, hands.caused);
+            let Some(successor) = hands.caused.sole_task() else {
+                return permit;
+            };
+            let (from, to) = (task.placement(), successor.placement());
+            if !(to.is_next_in(self.pool) && hand_over(self.scheduler, from, to, &mut permit)) {
+                return permit;
             }
-            this.clear_sole_task();
-            std::mem::swap(&mut this, &mut next);
+            hands.turn();
         }
-        let task = this.drain().next().expect("the last task is still there");
-        spare.drain().for_each(|output| self.outbox.push(output));
-        Started { task, permit }
     }
 
-    fn visit_queue(&mut self, report: Report) -> Order {
+    /// Queues the tasks that were caused, and leaves in their place the one to run, if any.
+    #[inline(always)]
+    fn visit_queue(&mut self, report: Report, hands: &mut Hands) -> Order {
+        let (running, caused) = (&mut *hands.running, &mut *hands.caused);
         let scheduler = self.scheduler;
         scheduler.change(|state, deferred| {
-            state.enqueue(&mut self.outbox, deferred);
+            let unbindings = state.pools[self.pool.index].unbindings;
+            let has_stale_spares = self.unbindings != unbindings;
+            let at_once = match has_stale_spares {
+                true => None,
+                false => state.start_at_once(self.pool, caused),
+            };
+            if at_once.is_none() {
+                state.enqueue(caused, deferred);
+            }
             match report {
                 Report::Nothing => {}
-                Report::Ended(ended) => state.release(ended, deferred),
+                Report::Ended(permit) => running.started().release(permit),
                 Report::Repeat(timer) => state.add_timer(timer, deferred),
                 Report::Slept => self.get_up(state),
             }
-            let started = state.start(Some(self.pool.index));
+            if has_stale_spares {
+                self.unbindings = unbindings;
+                state.wake_for_ready(deferred);
+                return Order::DropSpares;
+            }
+            let permit = at_once.or_else(|| state.start(Some(self.pool.index), caused));
             state.wake_for_ready(deferred);
-            started.map_or_else(|| self.without_a_task(state, deferred), Order::Run)
+            permit.map_or_else(|| self.without_a_task(state, deferred), Order::Run)
         })
     }
 
@@ -168,18 +211,11 @@ impl<'a> Worker<'a> {
     }
 }
 
-/// Exchanges the permit of a task that has ended for one of the task that it caused, if the
-/// queue would have picked that anyway. This takes no lock and wakes nobody.
+/// Exchanges the permit of a task that has ended for one of the task that it caused, if that has
+/// room and passes nobody. This takes no lock and wakes nobody.
 #[inline(always)]
-fn hand_over(
-    scheduler: &Scheduler,
-    pool: &PoolSlot,
-    from: &Placement,
-    to: &Placement,
-    permit: &mut Permit,
-) -> bool {
-    let is_next = std::ptr::eq(&*to.pool, pool) && !pool.has_waiting(to.priority);
-    if !(is_next && from.needs_only_the_gate && to.needs_only_the_gate) {
+fn hand_over(scheduler: &Scheduler, from: &Placement, to: &Placement, permit: &mut Permit) -> bool {
+    if !(from.needs_only_the_gate && to.needs_only_the_gate) {
         return false;
     }
     let (old, new) = (&*from.gate, &*to.gate);

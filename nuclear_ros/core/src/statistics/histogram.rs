@@ -1,5 +1,6 @@
 //! Distributions of durations, in fixed memory, filled from many threads without a lock.
 
+use crate::scheduler::Access;
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
@@ -37,10 +38,15 @@ impl Recorder {
         }
     }
 
-    pub(super) fn record(&self, duration: Duration) {
+    /// A reaction that takes `&mut self` records alone, and so needs no locked instruction.
+    pub(super) fn record(&self, duration: Duration, access: Access) {
+        let add = |count: &AtomicU64, amount: u64| match access {
+            Access::Exclusive => count.store(count.load(Relaxed).wrapping_add(amount), Relaxed),
+            Access::Shared => _ = count.fetch_add(amount, Relaxed),
+        };
         let nanos = duration.as_nanos() as u64;
-        self.buckets[bucket(nanos)].fetch_add(1, Relaxed);
-        self.total.fetch_add(nanos, Relaxed);
+        add(&self.buckets[bucket(nanos)], 1);
+        add(&self.total, nanos);
         if nanos > self.max.load(Relaxed) {
             self.max.fetch_max(nanos, Relaxed);
         }
@@ -139,7 +145,8 @@ mod tests {
     fn figures_describe_what_was_recorded() {
         let recorder = Recorder::new();
         assert_eq!(recorder.snapshot().quantile(0.5), Duration::ZERO);
-        (1..=1000).for_each(|micros| recorder.record(Duration::from_micros(micros)));
+        (1..=1000)
+            .for_each(|micros| recorder.record(Duration::from_micros(micros), Access::Shared));
         let first = recorder.snapshot();
         assert_eq!(
             (
@@ -151,7 +158,7 @@ mod tests {
         );
         assert!((465..535).contains(&first.quantile(0.5).as_micros()));
 
-        recorder.record(Duration::from_nanos(5));
+        recorder.record(Duration::from_nanos(5), Access::Exclusive);
         let added = recorder.snapshot().since(&first);
         assert_eq!(
             (

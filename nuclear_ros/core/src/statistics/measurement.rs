@@ -84,8 +84,8 @@ impl Birth {
         if reaction.plant.observation.is_measuring() {
             let new = || Box::new([Recorder::new(), Recorder::new()]);
             let recorders = reaction.measurements.histograms.get_or_init(new);
-            recorders[0].record(waiting);
-            recorders[1].record(running);
+            recorders[0].record(waiting, reaction.placement.access);
+            recorders[1].record(running, reaction.placement.access);
         }
         if let Some(deadline) = self.deadline {
             check_deadline(reaction, deadline);

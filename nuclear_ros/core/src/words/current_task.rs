@@ -35,9 +35,10 @@ impl CurrentTask {
         current::with(|call| Self(call.reaction.clone()))
     }
 
-    /// The [memo](crate::extend::Cause::set_memo) of the innermost task on this thread, if it is an `M`.
-    pub fn memo<M: Any + Send + Sync>() -> Option<Arc<M>> {
-        current::with(|call| call.memo.clone())??.downcast().ok()
+    /// Shows `look` the [memo](crate::extend::Cause::set_memo) of the innermost task on this thread,
+    /// if that is an `M`.
+    pub fn with_memo<M: Any, T>(look: impl FnOnce(&M) -> T) -> Option<T> {
+        current::with(|call| call.memo.as_ref()?.downcast_ref().map(look))?
     }
 
     /// Its reaction's name, as in `BallDetector::detect`.

@@ -1,17 +1,17 @@
 //! What the parameters that hold one message have in common.
 
-/// Gives `$word<T>`, a wrapper of `Arc<T>`, its constructor and its conversions.
+/// Gives `$word<T>`, a wrapper of an `Arc<T>` or its like, its constructor and its conversions.
 macro_rules! holds_a_message {
     ($word:ident) => {
         impl<T> $word<T> {
             /// Wraps a message, to call a reaction from a test.
             pub fn new(message: T) -> Self {
-                Self(std::sync::Arc::new(message))
+                Self::from(std::sync::Arc::new(message))
             }
 
             /// The message itself, to keep or to pass on without a copy.
             pub fn to_arc(&self) -> std::sync::Arc<T> {
-                self.0.clone()
+                std::sync::Arc::clone(std::borrow::Borrow::borrow(&self.0))
             }
         }
 
@@ -25,20 +25,21 @@ macro_rules! holds_a_message {
         }
 
         impl<T> From<std::sync::Arc<T>> for $word<T> {
+            #[inline]
             fn from(message: std::sync::Arc<T>) -> Self {
-                Self(message)
+                Self(message.into())
             }
         }
 
         impl<T> From<$word<T>> for std::sync::Arc<T> {
             fn from(input: $word<T>) -> Self {
-                input.0
+                input.0.into()
             }
         }
 
         impl<T: std::fmt::Debug> std::fmt::Debug for $word<T> {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                self.0.fmt(f)
+                T::fmt(self, f)
             }
         }
     };

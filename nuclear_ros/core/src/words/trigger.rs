@@ -2,8 +2,8 @@
 
 use super::shared::holds_a_message;
 use crate::extend::{Cause, Declaration, History, Input};
+use crate::scheduler::Held;
 use crate::{DropReason, Message};
-use std::sync::Arc;
 
 /// Runs the reaction on each `T` that is emitted, and dereferences to that message.
 ///
@@ -23,7 +23,7 @@ use std::sync::Arc;
 ///
 /// assert!(Monitor.check(Trigger::new(Battery { volts: 9.9 })).is_some());
 /// ```
-pub struct Trigger<T>(Arc<T>);
+pub struct Trigger<T>(Held<T>);
 
 holds_a_message!(Trigger);
 
@@ -36,9 +36,9 @@ impl<T: Message> Input for Trigger<T> {
 
     #[inline]
     fn fetch(history: &History<T>, cause: &mut Cause) -> Result<Self, DropReason> {
-        match cause.take() {
+        match cause.take_message() {
             Some(message) => Ok(Self(message)),
-            None => history.newest(cause.source()).map(Self),
+            None => history.newest(cause.source()).map(Self::from),
         }
     }
 }

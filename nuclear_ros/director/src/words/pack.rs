@@ -153,9 +153,6 @@ impl<S: TaskTypes> Output for Pack<S> {
     }
 
     fn deliver(mut self, (groups, clock): &Self::State, _: &mut Outbox) -> Result<(), BoxError> {
-        let Some(run) = CurrentTask::memo::<Run>() else {
-            return Ok(());
-        };
         if self.kind != PackKind::Tasks && (!self.tasks.is_empty() || self.wait.is_some()) {
             tracing::warn!(
                 "a pack that is done or unchanged cannot also ask for anything; that part is ignored"
@@ -175,9 +172,10 @@ impl<S: TaskTypes> Output for Pack<S> {
                 Answer::Tasks(self.tasks, wait)
             }
         };
-        match run.answer(answer) {
-            true => Ok(()),
-            false => Err("a provider returns at most one `Pack`".into()),
+        match CurrentTask::with_memo(|run: &Run| run.answer(answer)) {
+            // With no run, an optional `Provide` was `None`, and the pack is ignored.
+            None | Some(true) => Ok(()),
+            Some(false) => Err("a provider returns at most one `Pack`".into()),
         }
     }
 }

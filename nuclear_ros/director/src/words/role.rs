@@ -43,10 +43,8 @@ pub(super) fn take_on<T: 'static>(declaration: &mut Declaration, kind: Kind) {
     declaration.join(Group::new(std::any::type_name::<ProvidersOf<T>>()));
     declaration.on_end(|outcome, outbox| {
         // A task that was dropped from the queue is not the current one. Its memo ends it.
-        if !matches!(outcome, Outcome::Dropped(_))
-            && let Some(run) = CurrentTask::memo::<Run>()
-        {
-            run.end(Some(outcome), Some(outbox));
+        if !matches!(outcome, Outcome::Dropped(_)) {
+            CurrentTask::with_memo(|run: &Run| run.end(Some(outcome), Some(outbox)));
         }
     });
     declaration.finally(move |declaration| {

@@ -1,4 +1,4 @@
-//! The task that this thread is running: the crate's one piece of thread-local state.
+//! The task that this thread is running.
 //!
 //! It lets code that a reaction calls, a logger for one, ask which task it is in.
 

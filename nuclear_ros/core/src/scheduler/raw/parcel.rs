@@ -3,18 +3,20 @@
 //! A `Box<dyn Any>` would cost a task an allocation, and a small-box crate costs it several virtual
 //! calls and copies. Together those were over half of a hop.
 
+use super::Held;
 use std::any::TypeId;
-use std::cell::UnsafeCell;
+use std::cell::{Cell, UnsafeCell};
 use std::marker::PhantomData;
 use std::mem::MaybeUninit;
+use std::sync::Arc;
 
 /// Holds the inputs of all but the widest signatures. `u64`, so that stamps fit on 32-bit targets too.
 type Space = [u64; 8];
 
 /// Carries a cause's data, or a task's inputs. A value that does not fit is boxed.
 pub(crate) struct Parcel {
-    /// If this is `Kind::of::<T>()`, then `space` holds a `T` if that fits, and else a `Box<T>`.
-    kind: Option<&'static Kind>,
+    /// If this is the kind of `T`, then `space` holds a `T` if that fits, and else a `Box<T>`.
+    kind: Cell<Option<&'static Kind>>,
     space: UnsafeCell<MaybeUninit<Space>>,
     /// The contents are `Send`, and nothing more is known of them.
     contents: PhantomData<Box<dyn Send>>,
@@ -23,14 +25,17 @@ pub(crate) struct Parcel {
 struct Kind {
     id: TypeId,
     drop: fn(&mut Parcel),
+    /// Whether the value is the only `Arc` of a message, and has not been lent out.
+    is_sole: bool,
 }
 
 impl Kind {
-    const fn of<T: 'static>() -> &'static Self {
+    const fn of<T: 'static, const IS_SOLE: bool>() -> &'static Self {
         const {
             &Self {
                 id: TypeId::of::<T>(),
                 drop: |parcel| drop(parcel.take::<T>()),
+                is_sole: IS_SOLE,
             }
         }
     }
@@ -44,7 +49,7 @@ impl Parcel {
     #[inline]
     pub(crate) const fn empty() -> Self {
         Self {
-            kind: None,
+            kind: Cell::new(None),
             space: UnsafeCell::new(MaybeUninit::uninit()),
             contents: PhantomData,
         }
@@ -61,13 +66,36 @@ impl Parcel {
             // SAFETY: the space is vacant, and a pointer fits it.
             unsafe { self.space.get().cast::<Box<T>>().write(Box::new(value)) };
         }
-        self.kind = Some(Kind::of::<T>());
+        self.kind.set(Some(Kind::of::<T, false>()));
+    }
+
+    /// Replaces the contents with an `Arc<T>`.
+    #[inline]
+    pub(crate) fn put_message<T: Send + Sync + 'static>(&mut self, message: Held<T>) {
+        let (message, is_sole) = message.into_parts();
+        self.put(message);
+        if is_sole {
+            self.kind.set(Some(Kind::of::<Arc<T>, true>()));
+        }
+    }
+
+    /// Takes the contents if they are an `Arc<T>`.
+    #[inline]
+    pub(crate) fn take_message<T: 'static>(&mut self) -> Option<Held<T>> {
+        let is_sole = self.kind.get()?.is_sole;
+        let message = self.take::<Arc<T>>()?;
+        // SAFETY: by the invariant on `is_sole`.
+        Some(unsafe { Held::from_parts(message, is_sole) })
     }
 
     #[inline]
     pub(crate) fn get<T: 'static>(&self) -> Option<&T> {
+        if !self.holds::<T>() {
+            return None;
+        }
+        self.kind.set(Some(Kind::of::<T, false>()));
         let space = self.space.get();
-        self.holds::<T>().then(|| match fits::<T>() {
+        Some(match fits::<T>() {
             // SAFETY: by the invariant on `kind`. Only `&mut self` can end the value's life.
             true => unsafe { &*space.cast::<T>() },
             // SAFETY: as above.
@@ -80,7 +108,7 @@ impl Parcel {
         if !self.holds::<T>() {
             return None;
         }
-        self.kind = None;
+        self.kind.set(None);
         let space = self.space.get();
         Some(match fits::<T>() {
             // SAFETY: by the invariant on `kind`, which now says that the value has moved out.
@@ -92,14 +120,14 @@ impl Parcel {
 
     #[inline]
     pub(crate) fn clear(&mut self) {
-        if let Some(kind) = self.kind {
+        if let Some(kind) = self.kind.get() {
             (kind.drop)(self);
         }
     }
 
     #[inline]
     pub(crate) fn contents_type(&self) -> Option<TypeId> {
-        self.kind.map(|kind| kind.id)
+        self.kind.get().map(|kind| kind.id)
     }
 
     #[inline]
@@ -118,7 +146,6 @@ impl Drop for Parcel {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::sync::Arc;
 
     #[derive(Clone, Debug, PartialEq)]
     #[repr(align(64))]
@@ -148,5 +175,15 @@ mod tests {
         carries([7u64; 7]);
         carries([7u64; 8]);
         carries(Aligned);
+    }
+
+    #[test]
+    fn a_message_that_was_looked_at_is_no_longer_taken_for_the_only_one() {
+        let mut parcel = Parcel::empty();
+        parcel.put_message(Held::<u64>::new(1u64));
+        let kept = parcel.get::<Arc<u64>>().unwrap().clone();
+        drop(parcel.take_message::<u64>().unwrap());
+        let _next = Held::<u64>::new(2u64);
+        assert_eq!((*kept, Arc::strong_count(&kept)), (1, 1));
     }
 }
