@@ -167,6 +167,7 @@ impl Draft {
             backlog: self.backlog.unwrap_or(unlimited),
             is_work: self.idle_watches.is_empty(),
             lane: Tally::default(),
+            may_be_spare: Default::default(),
         })
     }
 

@@ -61,6 +61,9 @@ impl ReactionHandle {
     }
 
     /// Ends the reaction for good, with its timers and whatever its words opened.
+    ///
+    /// What its function captured may be dropped later, by the last of its pool's workers to come
+    /// back to the queue.
     pub fn unbind(&self) {
         if let Some(reaction) = self.0.get() {
             reaction.unbind();

@@ -27,7 +27,7 @@ pub(crate) use worker::Worker;
 
 use crate::extend::{Outbox, TriggerSource};
 use crate::reaction::{Call, Reaction};
-use crate::sync::atomic::AtomicUsize;
+use crate::sync::atomic::{AtomicUsize, Ordering};
 use crate::sync::{Condvar, Mutex};
 use crate::{Clock, Pool};
 use state::{Deferred, State};
@@ -142,8 +142,10 @@ impl Scheduler {
     pub(crate) fn forget(&self, reaction: &Reaction) {
         self.change(|state, deferred| {
             let pool = &mut state.pools[reaction.placement.pool.index];
-            pool.unbindings += 1;
-            pool.wake_all(deferred);
+            if reaction.placement.may_be_spare.load(Ordering::Relaxed) {
+                pool.unbindings += 1;
+                pool.wake_all(deferred);
+            }
 
             let timers = &mut pool.timers;
             let is_its = |timer: &Timer| timer.owner.as_ref().is_some_and(|o| o.id == reaction.id);

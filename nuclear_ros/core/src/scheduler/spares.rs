@@ -4,8 +4,9 @@
 //! counting up and down, and spares an emit the reading of its route's shared list.
 
 use super::PoolSlot;
-use crate::reaction::Reaction;
-use crate::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use crate::reaction::{Reaction, contain};
+use crate::sync::atomic::AtomicUsize;
+use crate::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::cell::Cell;
 use std::sync::Arc;
 
@@ -22,17 +23,38 @@ crate::sync::thread_local! {
 pub(super) fn start_over(pool: Option<&PoolSlot>) {
     let address = pool.map_or(0, |pool| std::ptr::from_ref(pool).addr());
     SERVED.with(|served| served.set(address));
-    SPARES.with(|spares| spares.iter().for_each(|seat| seat.set(None)));
+    SPARES.with(|spares| spares.iter().filter_map(Cell::take).for_each(let_go));
 }
 
 /// Keeps the reaction of a task that has ended, if it is one of this worker's pool. Unbinding it
 /// makes the pool's workers start over.
 #[inline(always)]
 pub(super) fn keep(reaction: Arc<Reaction>) {
-    let (pool, seat) = (Arc::as_ptr(&reaction.placement.pool), reaction.id as usize);
-    if reaction.is_bound() && SERVED.with(Cell::get) == pool.addr() {
-        exchange(seat, Some(reaction));
+    let placement = &reaction.placement;
+    if SERVED.with(Cell::get) != Arc::as_ptr(&placement.pool).addr() {
+        return let_go(reaction);
     }
+    if !placement.may_be_spare.load(Acquire) {
+        announce(&reaction);
+    }
+    if !reaction.is_bound() {
+        let_go(reaction);
+    } else if let Some(other) = exchange(reaction.id as usize, Some(reaction)) {
+        let_go(other);
+    }
+}
+
+/// Under the scheduler's lock, so that an unbinding either sees this, or is seen afterwards.
+#[cold]
+fn announce(reaction: &Reaction) {
+    let announce = |_: &mut _, _: &mut _| reaction.placement.may_be_spare.store(true, Release);
+    reaction.plant.scheduler.change(announce);
+}
+
+/// This may be the last of the reaction, and so drop what the user's closure captured.
+#[inline(never)]
+fn let_go(reaction: Arc<Reaction>) {
+    contain("dropping a reaction", || drop(reaction));
 }
 
 /// Gives nothing, and keeps nothing, on a thread that is ending.

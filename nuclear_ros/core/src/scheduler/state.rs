@@ -36,7 +36,7 @@ pub(super) struct PoolState {
     pub(super) waking: usize,
     /// Latest last, each with the timer time at which it will wake by itself.
     pub(super) sleepers: Vec<(Arc<Sleeper>, Option<Time>)>,
-    /// How many of its reactions have been unbound.
+    /// How many reactions have been unbound that its workers may have had as spares.
     pub(super) unbindings: u64,
     /// Scratch space of `wake_for_ready`: the ready tasks seen so far.
     ready: usize,

@@ -15,7 +15,7 @@ pub(crate) struct Worker<'a> {
     scheduler: &'a Scheduler,
     pool: &'a PoolSlot,
     sleeper: Arc<Sleeper>,
-    /// The pool's count when this worker last let go of its spares.
+    /// The pool's count at this worker's last visit to the queue.
     unbindings: u64,
 }
 
@@ -49,7 +49,6 @@ enum Order {
     Run(Permit),
     Fire(Timer),
     TellIdle(Vec<TriggerSource>),
-    DropSpares,
     Sleep(Option<Duration>),
     Exit,
 }
@@ -73,8 +72,12 @@ impl<'a> Worker<'a> {
         };
         let mut report = Report::Nothing;
         loop {
+            let unbindings = self.unbindings;
             let order = self.visit_queue(report, &mut hands);
             hands.turn();
+            if self.unbindings != unbindings {
+                spares::start_over(Some(self.pool));
+            }
             report = match order {
                 Order::Run(permit) => Report::Ended(self.run_chain(permit, &mut hands)),
                 Order::Fire(timer) => {
@@ -87,10 +90,6 @@ impl<'a> Worker<'a> {
                         _ = reaction.fire_into((), hands.caused);
                     }
                     self.scheduler.run_always_inline(hands.caused);
-                    Report::Nothing
-                }
-                Order::DropSpares => {
-                    spares::start_over(Some(self.pool));
                     Report::Nothing
                 }
                 Order::Sleep(timeout) => {
@@ -126,12 +125,8 @@ impl<'a> Worker<'a> {
         let (running, caused) = (&mut *hands.running, &mut *hands.caused);
         let scheduler = self.scheduler;
         scheduler.change(|state, deferred| {
-            let unbindings = state.pools[self.pool.index].unbindings;
-            let has_stale_spares = self.unbindings != unbindings;
-            let at_once = match has_stale_spares {
-                true => None,
-                false => state.start_at_once(self.pool, caused),
-            };
+            self.unbindings = state.pools[self.pool.index].unbindings;
+            let at_once = state.start_at_once(self.pool, caused);
             if at_once.is_none() {
                 state.enqueue(caused, deferred);
             }
@@ -140,11 +135,6 @@ impl<'a> Worker<'a> {
                 Report::Ended(permit) => running.started().release(permit),
                 Report::Repeat(timer) => state.add_timer(timer, deferred),
                 Report::Slept => self.get_up(state),
-            }
-            if has_stale_spares {
-                self.unbindings = unbindings;
-                state.wake_for_ready(deferred);
-                return Order::DropSpares;
             }
             let permit = at_once.or_else(|| state.start(Some(self.pool.index), caused));
             state.wake_for_ready(deferred);

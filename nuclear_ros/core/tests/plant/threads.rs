@@ -29,6 +29,35 @@ fn a_returned_message_is_handed_over_on_the_same_thread() {
 }
 
 #[test]
+fn a_panic_in_dropping_an_unbound_reaction_does_not_cost_a_worker() {
+    struct Bomb(Emit<Frame>);
+
+    impl Drop for Bomb {
+        fn drop(&mut self) {
+            self.0.send(Frame(0));
+            panic!("in a destructor");
+        }
+    }
+
+    let events = run(|builder, events| {
+        builder.workers(1).install(events.script(|r| {
+            let bomb = Bomb(r.emitter());
+            r.on(|_: &Script| Go).startup();
+            let armed = r.on(move |_: &Script, _: Trigger<Go>| {
+                let _captured = &bomb;
+                Count(0)
+            });
+            let armed = armed.handle();
+            r.on(move |_: &Script, _: Trigger<Count>| armed.unbind());
+            r.on(|s: &Script, _: Trigger<Frame>, plant: PlantHandle| {
+                (s.note("still working"), plant.shutdown())
+            });
+        }))
+    });
+    assert_eq!(events, ["still working"]);
+}
+
+#[test]
 fn a_hand_over_does_not_pass_an_earlier_or_more_urgent_task() {
     let events = run(|builder, events| {
         let hop = |name: &'static str, priority| {
