@@ -17,7 +17,10 @@ pub(crate) fn without_paths(name: &str) -> String {
 
 /// The bare name of the function whose type is `F`.
 pub(crate) fn of_function<F>() -> &'static str {
-    let mut name = std::any::type_name::<F>();
+    bare(std::any::type_name::<F>())
+}
+
+fn bare(mut name: &str) -> &str {
     if name.ends_with('>') {
         let mut depth = 0;
         let opening = name.rfind(|c| {

@@ -52,6 +52,21 @@ impl Registry {
         source: Source,
         reactor: R,
     ) -> (Arc<Instance>, Arc<Guarded<R>>) {
+        let slot = Arc::new(ReactorSlot::default());
+        let state = Arc::new(Guarded::new(slot.gate.clone(), reactor));
+        (
+            self.add_instance(type_name, source, slot, state.clone()),
+            state,
+        )
+    }
+
+    fn add_instance(
+        &self,
+        type_name: &str,
+        source: Source,
+        slot: Arc<ReactorSlot>,
+        state: Erased,
+    ) -> Arc<Instance> {
         let mut entries = self.0.lock();
         let mut name = source
             .name()
@@ -66,16 +81,15 @@ impl Registry {
             id: ReactorId(NonZeroU32::MIN.saturating_add(entries.reactors.len() as u32)),
             name: name.into(),
             source,
-            slot: Arc::new(ReactorSlot::default()),
+            slot,
         });
-        let state = Arc::new(Guarded::new(instance.slot.gate.clone(), reactor));
         entries.reactors.push(Installed {
             instance: instance.clone(),
-            state: state.clone(),
+            state,
             edges: Vec::new(),
             enabled: true,
         });
-        (instance, state)
+        instance
     }
 
     pub(crate) fn add_edge(&self, reactor: ReactorId, edge: Edge) {
@@ -111,7 +125,7 @@ impl Registry {
         reaction.mark(Mark::Draining, entries.draining);
         reaction.set_measured(reaction.plant.observation.is_on());
         for route in &reaction.subscriptions {
-            route.subscribe(&reaction);
+            route.listeners().subscribe(&reaction);
         }
         entries.reactions.insert(reaction.id, reaction);
         if entries.started {

@@ -75,7 +75,7 @@ impl Reaction {
             return;
         }
         for route in &self.subscriptions {
-            route.unsubscribe(self);
+            route.listeners().unsubscribe(self);
         }
         self.plant.scheduler.forget(self);
         self.plant.registry.remove(self);

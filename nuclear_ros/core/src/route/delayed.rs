@@ -38,7 +38,9 @@ impl<T: Message> Delayed<T> {
                 sender,
             });
         }
-        route.count_lost(sender.source, &DropReason::TooManyDelayed(limit));
+        route
+            .listeners
+            .count_lost(sender.source, &DropReason::TooManyDelayed(limit));
         let count = refused.fetch_add(1, Relaxed) + 1;
         if count.is_power_of_two() {
             tracing::warn!("{limit} delayed emits are pending; dropped {count} more so far");
@@ -58,6 +60,7 @@ impl<T: Message> Drop for Delayed<T> {
         self.route.dock.delays.pending.fetch_sub(1, Relaxed);
         if self.message.is_some() {
             self.route
+                .listeners
                 .count_lost(self.sender.source, &DropReason::ShuttingDown);
         }
     }

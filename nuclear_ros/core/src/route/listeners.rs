@@ -1,65 +1,121 @@
-//! Who hears the messages of a route.
+//! Who hears the messages of a route. None of this depends on the message's type, so it is compiled
+//! once, and not for each type of a user's crate.
 
-use crate::Source;
-use crate::extend::Outbox;
+use crate::extend::{Cause, Outbox};
 use crate::reaction::{Reaction, contain};
+use crate::scheduler::SpareKey;
+use crate::sync::Mutex;
+use crate::{DropReason, Source};
+use arc_swap::ArcSwap;
+use std::any::Any;
 use std::sync::Arc;
 
-pub(super) struct Listeners<T> {
-    /// In binding order.
-    pub(super) subscribers: Vec<Arc<Reaction>>,
-    pub(super) watchers: Vec<Arc<Watcher<T>>>,
+#[derive(Default)]
+pub(crate) struct Listeners {
+    /// Replaced whole on a change, so that no emit waits to read it.
+    lists: ArcSwap<Lists>,
+    /// Names the subscriber if that is the only listener, as it is for most types.
+    pub(super) sole: SpareKey,
+    /// Held while those two are changed.
+    changing: Mutex<()>,
 }
 
-type Watch<T> = dyn Fn(&T, &mut Outbox) + Send + Sync;
+#[derive(Clone, Default)]
+struct Lists {
+    /// In binding order.
+    subscribers: Vec<Arc<Reaction>>,
+    watchers: Vec<Arc<Watcher>>,
+}
+
+/// A message on its way to several listeners.
+pub(super) trait Handout {
+    fn message(&self) -> &dyn Any;
+
+    /// The cause for one subscriber. The last takes the message with it.
+    fn cause(&mut self, is_last: bool) -> Cause;
+}
+
+impl Listeners {
+    pub(super) fn offer(&self, handout: &mut dyn Handout, origin: Source, outbox: &mut Outbox) {
+        let lists = self.lists.load();
+        for watcher in lists.watchers.iter().filter(|it| it.source.hears(origin)) {
+            contain("a word", || (watcher.watch)(handout.message(), outbox));
+        }
+        for (number, reaction) in (1..).zip(&lists.subscribers) {
+            let mut cause = handout.cause(number == lists.subscribers.len());
+            reaction.clone().offer(&mut cause, outbox);
+        }
+    }
+
+    /// Counts a drop for each reaction that a message from `origin` would have triggered.
+    #[cold]
+    pub(super) fn count_lost(&self, origin: Source, reason: &DropReason) {
+        for reaction in &self.lists.load().subscribers {
+            if reaction.scope.fixed().hears(origin) {
+                reaction.count_drops(reason.clone(), 1);
+            }
+        }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        let lists = self.lists.load();
+        lists.subscribers.is_empty() && lists.watchers.is_empty()
+    }
+
+    pub(crate) fn subscribe(&self, reaction: &Arc<Reaction>) {
+        self.change(|lists| lists.subscribers.push(reaction.clone()));
+    }
+
+    pub(crate) fn unsubscribe(&self, reaction: &Reaction) {
+        self.change(|lists| lists.subscribers.retain(|other| other.id != reaction.id));
+    }
+
+    pub(crate) fn add_watcher(&self, watcher: &Arc<Watcher>) {
+        self.change(|lists| lists.watchers.push(watcher.clone()));
+    }
+
+    pub(crate) fn remove_watcher(&self, watcher: &Arc<Watcher>) {
+        self.change(|lists| lists.watchers.retain(|other| !Arc::ptr_eq(other, watcher)));
+    }
+
+    pub(super) fn clear(&self) {
+        self.change(|lists| *lists = Lists::default());
+    }
+
+    fn change(&self, change: impl FnOnce(&mut Lists)) {
+        let changing = self.changing.lock();
+        let mut new = Lists::clone(&self.lists.load());
+        change(&mut new);
+        let new = Arc::new(new);
+        // An emit that comes in between reads the lists.
+        self.sole.name(None);
+        let old = self.lists.swap(new.clone());
+        if let ([sole], []) = (&*new.subscribers, &*new.watchers) {
+            self.sole.name(Some(sole));
+        }
+        // Dropping the old lists may drop a reaction, which runs the user's code.
+        drop(changing);
+        drop(old);
+    }
+}
+
+type Watch = dyn Fn(&dyn Any, &mut Outbox) + Send + Sync;
 
 /// A word that hears of messages without being triggered by them.
-pub(crate) struct Watcher<T> {
+pub(crate) struct Watcher {
     source: Source,
-    watch: Box<Watch<T>>,
+    watch: Box<Watch>,
 }
 
-impl<T> Watcher<T> {
-    pub(crate) fn new(
+impl Watcher {
+    pub(crate) fn new<T: 'static>(
         source: Source,
         watch: impl Fn(&T, &mut Outbox) + Send + Sync + 'static,
     ) -> Self {
-        let watch = Box::new(watch);
+        let watch = Box::new(move |message: &dyn Any, outbox: &mut Outbox| {
+            let message = message.downcast_ref().expect("it watches its type's route");
+            watch(message, outbox);
+        });
         Self { source, watch }
-    }
-
-    #[inline(never)]
-    pub(super) fn tell(&self, message: &T, origin: Source, outbox: &mut Outbox) {
-        if self.source.hears(origin) {
-            contain("a word", || (self.watch)(message, outbox));
-        }
-    }
-}
-
-impl<T> Listeners<T> {
-    /// The subscriber, if nothing else listens.
-    pub(super) fn sole(&self) -> Option<&Arc<Reaction>> {
-        match (&*self.subscribers, &*self.watchers) {
-            ([sole], []) => Some(sole),
-            _ => None,
-        }
-    }
-}
-
-impl<T> Default for Listeners<T> {
-    fn default() -> Self {
-        Self {
-            subscribers: Vec::new(),
-            watchers: Vec::new(),
-        }
-    }
-}
-
-impl<T> Clone for Listeners<T> {
-    fn clone(&self) -> Self {
-        Self {
-            subscribers: self.subscribers.clone(),
-            watchers: self.watchers.clone(),
-        }
     }
 }

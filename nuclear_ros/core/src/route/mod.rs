@@ -16,25 +16,18 @@ pub(crate) use store::Store;
 pub(crate) use table::Routes;
 
 use crate::extend::{Cause, Outbox, ReactorId, Sender};
-use crate::reaction::Reaction;
-use crate::scheduler::{Held, SpareKey};
+use crate::scheduler::Held;
 use crate::sync::Mutex;
-use crate::{DropReason, Message, Source};
-use arc_swap::ArcSwap;
+use crate::{Message, Source};
 use std::any::Any;
 use std::sync::Arc;
 use table::Dock;
 
-use listeners::Listeners;
 pub(crate) use listeners::Watcher;
+use listeners::{Handout, Listeners};
 
 pub(crate) struct Route<T> {
-    /// Replaced whole on a change, so that no emit waits to read it.
-    listeners: ArcSwap<Listeners<T>>,
-    /// Names the subscriber if that is the only listener, as it is for most types.
-    sole_listener: SpareKey,
-    /// Held while those two are changed.
-    changing: Mutex<()>,
+    pub(crate) listeners: Listeners,
     pub(crate) store: Store<T>,
     /// The sources from which something has declared that it emits this type.
     emitters: Mutex<Vec<Source>>,
@@ -44,9 +37,7 @@ pub(crate) struct Route<T> {
 impl<T: Message> Route<T> {
     fn new(dock: Arc<Dock>) -> Self {
         Self {
-            listeners: ArcSwap::default(),
-            sole_listener: SpareKey::default(),
-            changing: Mutex::default(),
+            listeners: Listeners::default(),
             store: Store::new(),
             emitters: Mutex::default(),
             dock,
@@ -64,10 +55,12 @@ impl<T: Message> Route<T> {
         let message = Held::new(message);
         // The store comes first, so that no effect of this message can find an older one there.
         self.store.write(&message, sender.source);
-        match self.sole_listener.take() {
-            Some(reaction) => Self::offer(reaction, message, sender, outbox),
-            None => self.offer_to_all(message, sender.reactor, sender.source, outbox),
-        }
+        let Some(reaction) = self.listeners.sole.take() else {
+            return self.offer_to_all(message, sender.reactor, sender.source, outbox);
+        };
+        let mut cause = Cause::of(sender, message.stamp());
+        cause.put_message(message);
+        reaction.offer(&mut cause, outbox);
     }
 
     /// The sender comes in parts, which stay in the caller's registers. Whole, it would be written to
@@ -80,87 +73,43 @@ impl<T: Message> Route<T> {
         source: Source,
         outbox: &mut Outbox,
     ) {
-        let listeners = self.listeners.load();
-        for watcher in &listeners.watchers {
-            watcher.tell(&message, source, outbox);
-        }
-        let mut offer = |reaction: &Arc<Reaction>, message| {
-            Self::offer(
-                reaction.clone(),
-                message,
-                Sender { reactor, source },
-                outbox,
-            );
-        };
-        if let Some((last, others)) = listeners.subscribers.split_last() {
-            for reaction in others {
-                offer(reaction, message.share().clone().into());
-            }
-            offer(last, message);
-        }
-    }
-
-    #[inline(always)]
-    fn offer(reaction: Arc<Reaction>, message: Held<T>, sender: Sender, outbox: &mut Outbox) {
-        let mut cause = Cause::of(sender, message.stamp());
-        cause.put_message(message);
-        reaction.offer(&mut cause, outbox);
-    }
-
-    /// Counts a drop for each reaction that a message from `origin` would have triggered.
-    #[cold]
-    fn count_lost(&self, origin: Source, reason: &DropReason) {
-        for reaction in &self.listeners.load().subscribers {
-            if reaction.scope.fixed().hears(origin) {
-                reaction.count_drops(reason.clone(), 1);
-            }
-        }
+        let mut emitted = Emitted(Some(message), Sender { reactor, source });
+        self.listeners.offer(&mut emitted, source, outbox);
     }
 
     /// Whether the newest message is read, and nothing needs any other.
     pub(crate) fn is_only_a_co_message(&self) -> bool {
-        let listeners = self.listeners.load();
-        self.store.keeps_only_the_newest()
-            && listeners.subscribers.is_empty()
-            && listeners.watchers.is_empty()
+        self.store.keeps_only_the_newest() && self.listeners.is_empty()
     }
 
     fn is_heard(&self) -> bool {
-        let listeners = self.listeners.load();
-        !listeners.subscribers.is_empty() || !listeners.watchers.is_empty() || self.store.is_kept()
+        self.store.is_kept() || !self.listeners.is_empty()
+    }
+}
+
+/// A message, until its last subscriber takes it.
+struct Emitted<T>(Option<Held<T>>, Sender);
+
+impl<T: Message> Handout for Emitted<T> {
+    fn message(&self) -> &dyn Any {
+        self.0.as_deref().expect("watchers come first")
     }
 
-    pub(crate) fn add_watcher(&self, watcher: &Arc<Watcher<T>>) {
-        self.change(|listeners| listeners.watchers.push(watcher.clone()));
-    }
-
-    pub(crate) fn remove_watcher(&self, watcher: &Arc<Watcher<T>>) {
-        self.change(|listeners| {
-            listeners
-                .watchers
-                .retain(|other| !Arc::ptr_eq(other, watcher));
-        });
-    }
-
-    fn change(&self, change: impl FnOnce(&mut Listeners<T>)) {
-        let changing = self.changing.lock();
-        let mut new = Listeners::clone(&self.listeners.load());
-        change(&mut new);
-        let new = Arc::new(new);
-        // An emit that comes in between reads the list.
-        self.sole_listener.name(None);
-        let old = self.listeners.swap(new.clone());
-        self.sole_listener.name(new.sole());
-        // Dropping the old list may drop a reaction, which runs the user's code.
-        drop(changing);
-        drop(old);
+    fn cause(&mut self, is_last: bool) -> Cause {
+        let message = match is_last {
+            true => self.0.take(),
+            false => self.0.as_ref().map(|it| it.share().clone().into()),
+        };
+        let message = message.expect("nobody comes after the last");
+        let mut cause = Cause::of(self.1, message.stamp());
+        cause.put_message(message);
+        cause
     }
 }
 
 /// What binding needs of a route, whatever its message type.
 pub(crate) trait AnyRoute: Any + Send + Sync {
-    fn subscribe(&self, reaction: &Arc<Reaction>);
-    fn unsubscribe(&self, reaction: &Reaction);
+    fn listeners(&self) -> &Listeners;
     /// From now on, keeps at least the last `depth` messages.
     fn retain(&self, depth: usize);
     fn declare_emitter(&self, source: Source);
@@ -171,16 +120,8 @@ pub(crate) trait AnyRoute: Any + Send + Sync {
 }
 
 impl<T: Message> AnyRoute for Route<T> {
-    fn subscribe(&self, reaction: &Arc<Reaction>) {
-        self.change(|listeners| listeners.subscribers.push(reaction.clone()));
-    }
-
-    fn unsubscribe(&self, reaction: &Reaction) {
-        self.change(|listeners| {
-            listeners
-                .subscribers
-                .retain(|other| other.id != reaction.id);
-        });
+    fn listeners(&self) -> &Listeners {
+        &self.listeners
     }
 
     fn retain(&self, depth: usize) {
@@ -200,7 +141,7 @@ impl<T: Message> AnyRoute for Route<T> {
     }
 
     fn close(&self) {
-        self.change(|listeners| *listeners = Listeners::default());
+        self.listeners.clear();
         self.store.close();
     }
 }

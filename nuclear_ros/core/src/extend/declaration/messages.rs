@@ -38,8 +38,8 @@ impl Declaration {
             let source = declaration.0.scope.fixed();
             let watcher = Arc::new(Watcher::new(source, watcher));
             let (watched, added) = (route.clone(), watcher.clone());
-            declaration.on_start(move || watched.add_watcher(&added));
-            declaration.on_unbind(move || route.remove_watcher(&watcher));
+            declaration.on_start(move || watched.listeners.add_watcher(&added));
+            declaration.on_unbind(move || route.listeners.remove_watcher(&watcher));
         });
     }
 
