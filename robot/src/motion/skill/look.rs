@@ -3,10 +3,9 @@
 //! This is the NUClear paper's vestibulo-ocular reflex: every cycle, the newest orientation turns
 //! a direction in the world into the head's angles. A pan-tilt head cannot undo roll.
 
-use std::f32::consts::{PI, TAU};
-
 use darwin_body::frame::{Odometry, Torso};
 use darwin_body::{Body, Joint, Rotation, Vector};
+use darwin_field::wrap_angle;
 use nalgebra::{UnitQuaternion, Vector3};
 use nuclear_ros::director::{Pack, Provide, Providers};
 use nuclear_ros::{Configuration, Configured, Priority, Reactions, Reactor, Time, Trigger, config};
@@ -140,11 +139,11 @@ impl History {
             self.acceleration = (sensors.angular_rate - self.rate) * seconds.recip();
             self.rate = sensors.angular_rate;
             self.roll += (sensors.roll() - self.roll) * share;
-            self.pitch = wrap(self.pitch + wrap(sensors.pitch() - self.pitch) * share);
+            self.pitch = wrap_angle(self.pitch + wrap_angle(sensors.pitch() - self.pitch) * share);
             // A critically damped filter of second order, which does not trail a steady turn.
-            let error = wrap(sensors.heading() - self.heading);
+            let error = wrap_angle(sensors.heading() - self.heading);
             self.turn_rate += error * share / (4.0 * smoothing);
-            self.heading = wrap(self.heading + error * share + self.turn_rate * seconds);
+            self.heading = wrap_angle(self.heading + error * share + self.turn_rate * seconds);
         }
     }
 
@@ -167,10 +166,6 @@ impl History {
             sensors.orientation().raw() * UnitQuaternion::from_scaled_axis(turn.raw()),
         )
     }
-}
-
-fn wrap(angle: f32) -> f32 {
-    (angle + PI).rem_euclid(TAU) - PI
 }
 
 /// The pan and tilt, within their limits, that look along `direction`. Zero and NaN have none.
