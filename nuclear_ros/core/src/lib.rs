@@ -21,7 +21,9 @@ mod sync;
 mod time;
 mod words;
 
-pub use message::{Codec, Message};
+pub use message::{Codec, Layout, Message};
+#[doc(hidden)]
+pub use message::{MaybeDebug, NotDebug};
 pub use plant::{
     BuildError, Builder, PlantHandle, PowerPlant, Problem, RunError, SteppedPlant, UnknownReactor,
 };

@@ -1,6 +1,7 @@
 //! What can be emitted.
 
 use crate::{BoxError, Time};
+use std::fmt::Debug;
 
 /// A type that reactors pass to each other. Derive it.
 ///
@@ -40,13 +41,49 @@ pub trait Message: Sized + Send + Sync + 'static {
     fn stamp(&self) -> Option<Time> {
         None
     }
+
+    /// How tools show the message. The derive gives this to any type that is `Debug`.
+    fn as_debug(&self) -> Option<&dyn Debug> {
+        None
+    }
 }
+
+/// Lets the derive ask whether a type is `Debug`: where the inherent method does not apply, the
+/// trait's is chosen.
+#[doc(hidden)]
+pub struct MaybeDebug<'a, T>(pub &'a T);
+
+impl<'a, T: Debug> MaybeDebug<'a, T> {
+    pub fn get(self) -> Option<&'a dyn Debug> {
+        Some(self.0)
+    }
+}
+
+#[doc(hidden)]
+pub trait NotDebug<'a>: Sized {
+    fn get(self) -> Option<&'a dyn Debug> {
+        None
+    }
+}
+
+impl<'a, T> NotDebug<'a> for MaybeDebug<'a, T> {}
 
 /// Turns a message into bytes and back. Attach it with `#[message(codec = …)]`.
 #[derive(Debug)]
 pub struct Codec<T> {
     encode: fn(&T, &mut Vec<u8>) -> Result<(), BoxError>,
     decode: fn(&[u8]) -> Result<T, BoxError>,
+    layout: Layout,
+}
+
+/// Names the bytes that a [`Codec`] makes, so that a file can say what it holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Layout {
+    /// As in `cdr` or `msgpack`. It is empty unless the codec says.
+    pub encoding: &'static str,
+    /// Raised when the type changes so that old bytes no longer mean the same. It starts at 1.
+    pub version: u32,
 }
 
 impl<T> Codec<T> {
@@ -55,7 +92,32 @@ impl<T> Codec<T> {
         encode: fn(&T, &mut Vec<u8>) -> Result<(), BoxError>,
         decode: fn(&[u8]) -> Result<T, BoxError>,
     ) -> Self {
-        Self { encode, decode }
+        let layout = Layout {
+            encoding: "",
+            version: 1,
+        };
+        Self {
+            encode,
+            decode,
+            layout,
+        }
+    }
+
+    /// Sets [`Layout::encoding`].
+    pub const fn encoding(mut self, encoding: &'static str) -> Self {
+        self.layout.encoding = encoding;
+        self
+    }
+
+    /// Sets [`Layout::version`].
+    pub const fn version(mut self, version: u32) -> Self {
+        self.layout.version = version;
+        self
+    }
+
+    /// What its bytes are called in a file.
+    pub const fn layout(&self) -> Layout {
+        self.layout
     }
 
     /// Appends the message's bytes to `buffer`.

@@ -106,6 +106,12 @@ fn expand(mut input: DeriveInput) -> syn::Result<TokenStream> {
             #codec
             #name
             #stamp
+
+            fn as_debug(&self) -> ::core::option::Option<&dyn ::core::fmt::Debug> {
+                #[allow(unused_imports)]
+                use #library::NotDebug as _;
+                #library::MaybeDebug(self).get()
+            }
         }
     })
 }

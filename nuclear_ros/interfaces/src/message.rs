@@ -64,6 +64,7 @@ pub const fn codec<M: RosMessage>() -> Codec<M> {
         |message, buffer| Ok(append(message, buffer)?),
         |payload| Ok(M::decode(payload)?),
     )
+    .encoding("cdr")
 }
 
 /// A ROS 2 service. Only generated types implement it.

@@ -110,6 +110,8 @@ pub struct {name} {{
             "impl {private}::Message for {name} {{
     const CODEC: ::core::option::Option<{private}::Codec<Self>> = Some({private}::codec());
     fn name() -> &'static str {{ \"{ros_name}\" }}
+    #[inline]
+    fn as_debug(&self) -> ::core::option::Option<&dyn ::core::fmt::Debug> {{ Some(self) }}
 {stamp}}}
 "
         )

@@ -244,7 +244,7 @@ impl Declaration {
             placement,
             scope: draft.scope,
             body,
-            has_end_hooks: draft.hooks.follow_tasks() || !draft.stages.is_empty(),
+            is_attended: (draft.hooks.follow_tasks() || !draft.stages.is_empty()).into(),
             hooks: draft.hooks,
             subscriptions: draft.subscriptions,
             follows_reactor: !draft.stages.contains(&Stage::Setup),

@@ -10,6 +10,7 @@
 //! | something after each task | [`Declaration::on_end`] |
 //! | a message that is made only if it is read | [`Declaration::deferral`] |
 
+mod any_message;
 mod cause;
 mod commit;
 mod declaration;
@@ -22,7 +23,9 @@ mod output;
 mod sequel;
 mod trigger_source;
 
+pub use crate::plant::Tap;
 pub use crate::reaction::{Callback, Inputs};
+pub use any_message::AnyMessage;
 pub use cause::{Cause, MessageType, ReactorId};
 pub(crate) use cause::{Memo, Sender};
 pub(crate) use commit::{Committed, Draft};
@@ -31,7 +34,7 @@ pub use deferral::Deferral;
 pub use history::History;
 pub(crate) use hooks::Hooks;
 pub use hooks::{Outcome, Precondition, Verdict};
-pub use input::Input;
+pub use input::{Argument, Input};
 pub use outbox::Outbox;
 pub use output::{Outlet, Output};
 pub use sequel::Sequel;

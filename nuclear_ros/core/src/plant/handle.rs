@@ -11,6 +11,7 @@ use crate::{Clock, DropReason, StopSignal};
 use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// Stops a plant, reads its clock and looks inside it. A reaction can take one as a parameter.
 ///
@@ -68,6 +69,15 @@ impl PlantHandle {
             ) {}
         }
         Ok(())
+    }
+
+    /// From now on each [`Failure`](crate::Failure) carries the messages that its task was called
+    /// with. Every task then pays a few allocations to list them.
+    pub fn keep_failed_arguments(&self) {
+        self.0.keeps_arguments.store(true, Relaxed);
+        for reaction in self.0.registry.reactions() {
+            reaction.is_attended.store(true, Relaxed);
+        }
     }
 
     /// Installs a reactor now, as a word does that needs one of its own. The inputs that it requires

@@ -8,6 +8,7 @@ mod power_plant;
 mod registry;
 mod signals;
 mod stepped;
+mod tap;
 mod threaded;
 
 pub use builder::Builder;
@@ -15,6 +16,7 @@ pub use error::{BuildError, Problem, RunError, UnknownReactor};
 pub use handle::PlantHandle;
 pub use power_plant::PowerPlant;
 pub use stepped::SteppedPlant;
+pub use tap::Tap;
 
 use crate::extend::{Outbox, Stage};
 use crate::reaction::contain;
@@ -26,6 +28,7 @@ use crate::{Clock, Failure, Pool, Priority, Source, Stopping};
 use lifecycle::Lifecycle;
 use registry::Registry;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 pub(crate) type StartHook = Box<dyn FnOnce() + Send>;
@@ -39,6 +42,8 @@ pub(crate) struct Plant {
     pub(crate) registry: Registry,
     pub(crate) lifecycle: Lifecycle,
     pub(crate) observation: Observation,
+    /// Whether a `Failure` is to carry its task's arguments.
+    pub(crate) keeps_arguments: AtomicBool,
 }
 
 pub(crate) struct Settings {
@@ -79,6 +84,7 @@ impl Plant {
             routes,
             registry: Registry::default(),
             lifecycle: Lifecycle::default(),
+            keeps_arguments: AtomicBool::new(false),
             observation: Observation::default(),
         }
     }

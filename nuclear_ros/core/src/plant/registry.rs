@@ -13,6 +13,7 @@ use std::any::{Any, TypeId};
 use std::collections::{BTreeMap, HashMap};
 use std::num::NonZeroU32;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 type Erased = Arc<dyn Any + Send + Sync>;
 
@@ -124,6 +125,9 @@ impl Registry {
         );
         reaction.mark(Mark::Draining, entries.draining);
         reaction.set_measured(reaction.plant.observation.is_on());
+        if reaction.plant.keeps_arguments.load(Relaxed) {
+            reaction.is_attended.store(true, Relaxed);
+        }
         for route in &reaction.subscriptions {
             route.listeners().subscribe(&reaction);
         }

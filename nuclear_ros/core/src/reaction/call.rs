@@ -2,10 +2,11 @@
 
 use super::{DropReason, Failure, Mark, Reaction, contain};
 use crate::Source;
-use crate::extend::{Memo, Outbox, Outcome};
+use crate::extend::{Argument, Memo, Outbox, Outcome};
 use crate::scheduler::{Parcel, Permit, Scheduler, current};
 use crate::statistics::Birth;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// A task, apart from its inputs.
 pub(crate) struct Call {
@@ -51,10 +52,10 @@ impl Call {
             #[inline(always)]
             || {
                 outbox.source = self.source;
-                if self.birth.is_some() || reaction.has_end_hooks {
+                if self.birth.is_some() || reaction.is_attended.load(Relaxed) {
                     self.run_with_hooks(inputs, permit, outbox);
                 } else {
-                    self.call(inputs, permit, outbox);
+                    self.call(inputs, permit, outbox, &[]);
                 }
                 reaction.plant.scheduler.run_always_inline(outbox);
                 outbox.source = Source::NONE;
@@ -64,9 +65,18 @@ impl Call {
 
     #[inline(never)]
     fn run_with_hooks(&self, inputs: &mut Parcel, permit: &mut Permit, outbox: &mut Outbox) {
+        let arguments = match self.reaction.plant.keeps_arguments.load(Relaxed) {
+            true => contain("a word", || self.reaction.body.arguments(inputs)),
+            false => None,
+        };
         let mut call = || {
-            self.call(inputs, permit, outbox)
-                .map_or(Outcome::Completed, Outcome::Failed)
+            self.call(
+                inputs,
+                permit,
+                outbox,
+                arguments.as_deref().unwrap_or_default(),
+            )
+            .map_or(Outcome::Completed, Outcome::Failed)
         };
         let outcome = match &self.birth {
             Some(birth) => birth.measure(&self.reaction, call),
@@ -81,9 +91,11 @@ impl Call {
         inputs: &mut Parcel,
         permit: &mut Permit,
         outbox: &mut Outbox,
+        arguments: &[Argument],
     ) -> Option<Arc<Failure>> {
         self.reaction.answer_for(
             |outbox| self.reaction.body.call(inputs, permit, outbox),
+            arguments,
             outbox,
         )
     }

@@ -5,7 +5,7 @@
 
 use super::DropReason;
 use crate::BoxError;
-use crate::extend::{Cause, Declaration, Input, Outbox, Output};
+use crate::extend::{Argument, Cause, Declaration, Input, Outbox, Output};
 use crate::scheduler::{Access, Guarded, Parcel, Permit};
 use std::sync::Arc;
 
@@ -45,6 +45,9 @@ pub trait Inputs: Sized + Send + 'static {
 
     #[doc(hidden)]
     fn fetch(state: &Self::State, cause: &mut Cause) -> Result<Self, DropReason>;
+
+    #[doc(hidden)]
+    fn arguments(&self) -> Vec<Argument>;
 }
 
 macro_rules! for_parameters {
@@ -63,6 +66,10 @@ macro_rules! for_parameters {
             #[inline]
             fn fetch(state: &Self::State, cause: &mut Cause) -> Result<Self, DropReason> {
                 Ok(($($input::fetch(&state.$index, cause)?,)*))
+            }
+
+            fn arguments(&self) -> Vec<Argument> {
+                vec![$(Argument::of(&self.$index)),*]
             }
         }
     };
@@ -100,6 +107,9 @@ for_each_count!([] I0 0 I1 1 I2 2 I3 3 I4 4 I5 5 I6 6 I7 7 I8 8 I9 9 I10 10 I11 
 /// A reaction's function, with its types erased.
 pub(crate) trait Body: Send + Sync {
     fn gather(&self, cause: &mut Cause, inputs: &mut Parcel) -> Result<(), DropReason>;
+
+    /// Lists what `gather` gave.
+    fn arguments(&self, inputs: &Parcel) -> Vec<Argument>;
 
     /// Calls the function on what `gather` gave, and delivers its result.
     fn call(
@@ -144,6 +154,10 @@ where
 {
     fn gather(&self, cause: &mut Cause, inputs: &mut Parcel) -> Result<(), DropReason> {
         I::fetch(&self.inputs, cause).map(|fetched| inputs.put(fetched))
+    }
+
+    fn arguments(&self, inputs: &Parcel) -> Vec<Argument> {
+        inputs.get::<I>().map(I::arguments).unwrap_or_default()
     }
 
     fn call(

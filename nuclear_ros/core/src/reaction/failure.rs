@@ -1,7 +1,7 @@
 //! Contains panics and errors, and reports them.
 
 use super::Reaction;
-use crate::extend::{Outbox, Sender};
+use crate::extend::{Argument, Outbox, Sender};
 use crate::sync::Mutex;
 use crate::{Message, RunError, Time};
 use std::any::Any;
@@ -26,6 +26,9 @@ pub struct Failure {
     pub kind: FailureKind,
     /// The panic's message, or the error followed by its sources.
     pub cause: String,
+    /// What the task was called with, in the order of the parameters. It is empty unless the plant
+    /// [keeps that](crate::PlantHandle::keep_failed_arguments).
+    pub arguments: Vec<Argument>,
 }
 
 /// How a reaction failed.
@@ -38,7 +41,11 @@ pub enum FailureKind {
     Error,
 }
 
-impl Message for Failure {}
+impl Message for Failure {
+    fn as_debug(&self) -> Option<&dyn fmt::Debug> {
+        Some(self)
+    }
+}
 
 impl Error for Failure {}
 
@@ -104,17 +111,23 @@ impl Reaction {
     pub(crate) fn answer_for(
         &self,
         code: impl FnOnce(&mut Outbox) -> Result<(), crate::BoxError>,
+        arguments: &[Argument],
         outbox: &mut Outbox,
     ) -> Option<Arc<Failure>> {
         match catch(|| code(outbox)) {
             Ok(Ok(())) => None,
-            Ok(Err(error)) => Some(self.fail_with(&*error, outbox)),
-            Err(panic) => Some(self.fail(FailureKind::Panic, panic, outbox)),
+            Ok(Err(error)) => Some(self.fail_with(&*error, arguments, outbox)),
+            Err(panic) => Some(self.fail(FailureKind::Panic, panic, arguments, outbox)),
         }
     }
 
     #[cold]
-    fn fail_with(&self, error: &(dyn Error + 'static), outbox: &mut Outbox) -> Arc<Failure> {
+    fn fail_with(
+        &self,
+        error: &(dyn Error + 'static),
+        arguments: &[Argument],
+        outbox: &mut Outbox,
+    ) -> Arc<Failure> {
         let chain = std::iter::successors(Some(error), |&error| error.source());
         let cause = catch(|| {
             chain
@@ -125,6 +138,7 @@ impl Reaction {
         self.fail(
             FailureKind::Error,
             cause.unwrap_or_else(|panic| panic),
+            arguments,
             outbox,
         )
     }
@@ -134,12 +148,14 @@ impl Reaction {
         &self,
         kind: FailureKind,
         cause: String,
+        arguments: &[Argument],
         outbox: &mut Outbox,
     ) -> Arc<Failure> {
         let failure = Arc::new(Failure {
             reaction: self.name.to_string(),
             kind,
             cause,
+            arguments: arguments.to_vec(),
         });
         self.failures
             .report(&failure, self.plant.clock.timer_time());

@@ -30,6 +30,7 @@ use crate::statistics::Measurements;
 use crate::sync::atomic::AtomicU8;
 use std::any::Any;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 pub(crate) struct Reaction {
     /// Rises in binding order.
@@ -42,7 +43,8 @@ pub(crate) struct Reaction {
     pub(crate) scope: Scope,
     pub(crate) body: Box<dyn Body>,
     pub(crate) hooks: Hooks,
-    pub(crate) has_end_hooks: bool,
+    /// Whether anything must be done before or after each of its tasks.
+    pub(crate) is_attended: AtomicBool,
     pub(crate) subscriptions: Vec<Arc<dyn AnyRoute>>,
     pub(crate) stages: Vec<Stage>,
     pub(crate) edges: Vec<Edge>,

@@ -1,7 +1,7 @@
 //! Who hears the messages of a route. None of this depends on the message's type, so it is compiled
 //! once, and not for each type of a user's crate.
 
-use crate::extend::{Cause, Outbox};
+use crate::extend::{AnyMessage, Cause, Outbox};
 use crate::reaction::{Reaction, contain};
 use crate::scheduler::SpareKey;
 use crate::sync::Mutex;
@@ -31,6 +31,8 @@ struct Lists {
 pub(super) trait Handout {
     fn message(&self) -> &dyn Any;
 
+    fn share(&self) -> AnyMessage;
+
     /// The cause for one subscriber. The last takes the message with it.
     fn cause(&mut self, is_last: bool) -> Cause;
 }
@@ -39,7 +41,7 @@ impl Listeners {
     pub(super) fn offer(&self, handout: &mut dyn Handout, origin: Source, outbox: &mut Outbox) {
         let lists = self.lists.load();
         for watcher in lists.watchers.iter().filter(|it| it.source.hears(origin)) {
-            contain("a word", || (watcher.watch)(handout.message(), outbox));
+            contain("a word", || (watcher.watch)(handout, outbox));
         }
         for (number, reaction) in (1..).zip(&lists.subscribers) {
             let mut cause = handout.cause(number == lists.subscribers.len());
@@ -99,7 +101,7 @@ impl Listeners {
     }
 }
 
-type Watch = dyn Fn(&dyn Any, &mut Outbox) + Send + Sync;
+type Watch = dyn Fn(&dyn Handout, &mut Outbox) + Send + Sync;
 
 /// A word that hears of messages without being triggered by them.
 pub(crate) struct Watcher {
@@ -112,10 +114,20 @@ impl Watcher {
         source: Source,
         watch: impl Fn(&T, &mut Outbox) + Send + Sync + 'static,
     ) -> Self {
-        let watch = Box::new(move |message: &dyn Any, outbox: &mut Outbox| {
-            let message = message.downcast_ref().expect("it watches its type's route");
+        let watch = Box::new(move |handout: &dyn Handout, outbox: &mut Outbox| {
+            let message = handout
+                .message()
+                .downcast_ref()
+                .expect("it watches its type's route");
             watch(message, outbox);
         });
         Self { source, watch }
+    }
+
+    pub(crate) fn of_any(listen: impl Fn(AnyMessage) + Send + Sync + 'static) -> Self {
+        Self {
+            source: Source::NONE,
+            watch: Box::new(move |handout, _| listen(handout.share())),
+        }
     }
 }

@@ -15,7 +15,8 @@ pub(crate) use shelf::{Complaint, Entry};
 pub(crate) use store::Store;
 pub(crate) use table::Routes;
 
-use crate::extend::{Cause, Outbox, ReactorId, Sender};
+use crate::extend::{AnyMessage, Cause, Outbox, ReactorId, Sender};
+use crate::graph::Node;
 use crate::scheduler::Held;
 use crate::sync::Mutex;
 use crate::{Message, Source};
@@ -95,6 +96,11 @@ impl<T: Message> Handout for Emitted<T> {
         self.0.as_deref().expect("watchers come first")
     }
 
+    fn share(&self) -> AnyMessage {
+        let message = self.0.as_ref().expect("watchers come first");
+        AnyMessage::new(message.share().clone()).with_source(self.1.source)
+    }
+
     fn cause(&mut self, is_last: bool) -> Cause {
         let message = match is_last {
             true => self.0.take(),
@@ -110,6 +116,9 @@ impl<T: Message> Handout for Emitted<T> {
 /// What binding needs of a route, whatever its message type.
 pub(crate) trait AnyRoute: Any + Send + Sync {
     fn listeners(&self) -> &Listeners;
+    fn node(&self) -> Node;
+    /// The newest message of each source, if any is kept.
+    fn newest(&self) -> Vec<AnyMessage>;
     /// From now on, keeps at least the last `depth` messages.
     fn retain(&self, depth: usize);
     fn declare_emitter(&self, source: Source);
@@ -122,6 +131,17 @@ pub(crate) trait AnyRoute: Any + Send + Sync {
 impl<T: Message> AnyRoute for Route<T> {
     fn listeners(&self) -> &Listeners {
         &self.listeners
+    }
+
+    fn node(&self) -> Node {
+        Node::message::<T>()
+    }
+
+    fn newest(&self) -> Vec<AnyMessage> {
+        let newest = self.store.newest_by_source().into_iter();
+        newest
+            .map(|(source, message)| AnyMessage::new(message).with_source(source))
+            .collect()
     }
 
     fn retain(&self, depth: usize) {

@@ -3,6 +3,7 @@
 use super::delayed::Delays;
 use super::{AnyRoute, Route};
 use crate::Message;
+use crate::graph::Node;
 use crate::plant::Plant;
 use crate::scheduler::DEFAULT_QUEUE_LIMIT;
 use crate::sync::Mutex;
@@ -28,6 +29,12 @@ impl Routes {
             .or_insert_with(|| Arc::new(Route::<T>::new(dock.clone())));
         let route: Arc<dyn Any + Send + Sync> = route.clone();
         route.downcast().expect("routes are filed by their type")
+    }
+
+    pub(crate) fn of_node(&self, node: &Node) -> Option<Arc<dyn AnyRoute>> {
+        let table = self.0.lock();
+        let mut routes = table.by_type.values();
+        routes.find(|route| route.node() == *node).cloned()
     }
 
     /// Delivers what was emitted so far, in order, and lets later emits through.

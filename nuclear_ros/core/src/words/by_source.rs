@@ -1,6 +1,6 @@
 //! `in_source`, `per_source` and `BySource`: one message type from several sources.
 
-use crate::extend::{Cause, Declaration, History, Input};
+use crate::extend::{AnyMessage, Cause, Declaration, History, Input};
 use crate::{Binding, DropReason, Message, Source};
 use std::sync::Arc;
 
@@ -54,5 +54,12 @@ impl<T: Message> Input for BySource<T> {
 
     fn fetch(history: &History<T>, _: &mut Cause) -> Result<Self, DropReason> {
         Ok(Self(history.newest_by_source()))
+    }
+
+    fn messages(&self) -> Vec<AnyMessage> {
+        let messages = self.0.iter().cloned();
+        messages
+            .map(|(source, message)| AnyMessage::new(message).with_source(source))
+            .collect()
     }
 }

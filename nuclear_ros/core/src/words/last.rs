@@ -1,6 +1,6 @@
 //! `Last`: a window of recent messages.
 
-use crate::extend::{Cause, Declaration, History, Input};
+use crate::extend::{AnyMessage, Cause, Declaration, History, Input};
 use crate::{DropReason, Message, Trigger, With};
 use std::ops::Deref;
 use std::sync::Arc;
@@ -84,6 +84,10 @@ impl<const N: usize, T: Message> Input for Last<N, Trigger<T>> {
     fn fetch(history: &History<T>, cause: &mut Cause) -> Result<Self, DropReason> {
         Self::read(history, cause)
     }
+
+    fn messages(&self) -> Vec<AnyMessage> {
+        self.iter().flat_map(Input::messages).collect()
+    }
 }
 
 impl<const N: usize, T: Message> Input for Last<N, With<T>> {
@@ -95,5 +99,9 @@ impl<const N: usize, T: Message> Input for Last<N, With<T>> {
 
     fn fetch(history: &History<T>, cause: &mut Cause) -> Result<Self, DropReason> {
         Self::read(history, cause)
+    }
+
+    fn messages(&self) -> Vec<AnyMessage> {
+        self.iter().flat_map(Input::messages).collect()
     }
 }

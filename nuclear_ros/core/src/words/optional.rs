@@ -1,7 +1,7 @@
 //! `Option`: an input that may be absent.
 
 use crate::DropReason;
-use crate::extend::{Cause, Declaration, Input};
+use crate::extend::{AnyMessage, Cause, Declaration, Input};
 
 /// `None` where the input would have dropped the task. The plant builds even if nothing emits it.
 impl<I: Input> Input for Option<I> {
@@ -14,5 +14,9 @@ impl<I: Input> Input for Option<I> {
     #[inline]
     fn fetch(state: &I::State, cause: &mut Cause) -> Result<Self, DropReason> {
         Ok(I::fetch(state, cause).ok())
+    }
+
+    fn messages(&self) -> Vec<AnyMessage> {
+        self.as_ref().map(I::messages).unwrap_or_default()
     }
 }

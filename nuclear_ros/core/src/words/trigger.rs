@@ -1,7 +1,7 @@
 //! `Trigger`: run on each message of a type.
 
 use super::shared::holds_a_message;
-use crate::extend::{Cause, Declaration, History, Input};
+use crate::extend::{AnyMessage, Cause, Declaration, History, Input};
 use crate::scheduler::Held;
 use crate::{DropReason, Message};
 
@@ -40,5 +40,9 @@ impl<T: Message> Input for Trigger<T> {
             Some(message) => Ok(Self(message)),
             None => history.newest(cause.source()).map(Self::from),
         }
+    }
+
+    fn messages(&self) -> Vec<AnyMessage> {
+        vec![AnyMessage::new(self.to_arc())]
     }
 }

@@ -1,7 +1,7 @@
 //! `With`: a co-message.
 
 use super::shared::holds_a_message;
-use crate::extend::{Cause, Declaration, History, Input};
+use crate::extend::{AnyMessage, Cause, Declaration, History, Input};
 use crate::{DropReason, Message};
 use std::sync::Arc;
 
@@ -39,5 +39,9 @@ impl<T: Message> Input for With<T> {
     #[inline]
     fn fetch(history: &History<T>, cause: &mut Cause) -> Result<Self, DropReason> {
         history.newest(cause.source()).map(Self)
+    }
+
+    fn messages(&self) -> Vec<AnyMessage> {
+        vec![AnyMessage::new(self.to_arc())]
     }
 }

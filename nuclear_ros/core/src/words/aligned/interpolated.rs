@@ -1,7 +1,7 @@
 //! `Interpolated`: a co-message as it would have been at the trigger's moment.
 
 use super::{Around, DEFAULT_HISTORY, Timeline};
-use crate::extend::{Cause, Declaration, Input};
+use crate::extend::{AnyMessage, Cause, Declaration, Input};
 use crate::{DropReason, Message};
 use std::ops::Deref;
 use std::sync::Arc;
@@ -40,20 +40,14 @@ pub trait Interpolate: Message {
 /// ```
 #[derive(Debug)]
 pub struct Interpolated<T, const HISTORY: usize = DEFAULT_HISTORY> {
-    value: Value<T>,
+    value: Arc<T>,
     gap: Duration,
-}
-
-#[derive(Debug)]
-enum Value<T> {
-    Blended(T),
-    Emitted(Arc<T>),
 }
 
 impl<T, const HISTORY: usize> Interpolated<T, HISTORY> {
     /// Wraps a message, to call a reaction from a test.
     pub fn new(message: T) -> Self {
-        let (value, gap) = (Value::Blended(message), Duration::ZERO);
+        let (value, gap) = (Arc::new(message), Duration::ZERO);
         Self { value, gap }
     }
 
@@ -67,10 +61,7 @@ impl<T, const HISTORY: usize> Deref for Interpolated<T, HISTORY> {
     type Target = T;
 
     fn deref(&self) -> &T {
-        match &self.value {
-            Value::Blended(value) => value,
-            Value::Emitted(message) => message,
-        }
+        &self.value
     }
 }
 
@@ -84,13 +75,17 @@ impl<T: Interpolate, const HISTORY: usize> Input for Interpolated<T, HISTORY> {
     fn fetch(timeline: &Timeline<T>, cause: &mut Cause) -> Result<Self, DropReason> {
         let (moment, around) = timeline.around(cause)?;
         let (value, gap) = match around {
-            Around::Beside((stamp, message)) => (Value::Emitted(message), stamp.abs_diff(moment)),
+            Around::Beside((stamp, message)) => (message, stamp.abs_diff(moment)),
             Around::Between((from, earlier), (to, later)) => {
                 let fraction = (moment - from).div_duration_f64(to - from);
                 let blend = earlier.interpolate(&later, fraction);
-                (Value::Blended(blend), (moment - from).min(to - moment))
+                (Arc::new(blend), (moment - from).min(to - moment))
             }
         };
         Ok(Self { value, gap })
+    }
+
+    fn messages(&self) -> Vec<AnyMessage> {
+        vec![AnyMessage::new(self.value.clone())]
     }
 }

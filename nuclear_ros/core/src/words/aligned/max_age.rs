@@ -1,7 +1,7 @@
 //! `MaxAge`: refuse a message that is too old.
 
 use super::require_stamp;
-use crate::extend::{Cause, Declaration, Input};
+use crate::extend::{AnyMessage, Cause, Declaration, Input};
 use crate::{Clock, DropReason, Interpolate, Interpolated, Message, Nearest, Trigger, With};
 use std::ops::Deref;
 use std::time::Duration;
@@ -105,5 +105,9 @@ impl<const MILLISECONDS: u64, I: Aged> Input for MaxAge<MILLISECONDS, I> {
             true => Ok(Self(input)),
             false => Err(DropReason::Stale(I::Message::name())),
         }
+    }
+
+    fn messages(&self) -> Vec<AnyMessage> {
+        self.0.messages()
     }
 }

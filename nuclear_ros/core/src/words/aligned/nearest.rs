@@ -1,7 +1,7 @@
 //! `Nearest`: the co-message closest in time to the trigger.
 
 use super::{Around, DEFAULT_HISTORY, Timeline};
-use crate::extend::{Cause, Declaration, Input};
+use crate::extend::{AnyMessage, Cause, Declaration, Input};
 use crate::{DropReason, Message};
 use std::ops::Deref;
 use std::sync::Arc;
@@ -79,5 +79,9 @@ impl<T: Message, const HISTORY: usize> Input for Nearest<T, HISTORY> {
         };
         let gap = stamp.abs_diff(moment);
         Ok(Self { message, gap })
+    }
+
+    fn messages(&self) -> Vec<AnyMessage> {
+        vec![AnyMessage::new(self.to_arc())]
     }
 }
