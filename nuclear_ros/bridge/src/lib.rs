@@ -9,6 +9,8 @@ mod counters;
 mod error;
 mod host;
 mod mirror;
+#[doc(hidden)] // Shared with `nuclear_ros_record`.
+pub mod msgpack;
 mod names;
 pub mod network;
 mod node;

@@ -1,18 +1,10 @@
-//! A message as bytes: MessagePack, with the names of fields.
-//!
-//! A format that describes itself serves every serde type, `flatten` and `untagged` included, and
-//! lets robots whose structs differ by an optional field understand each other.
+//! A message on the network: the name of its type, and its bytes as MessagePack.
 
-use std::io::Cursor;
-use std::panic::catch_unwind;
-
-use serde::de::{DeserializeOwned, IgnoredAny};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{NetworkNode, SendError};
-
-/// Decoding recurses, so a peer must not choose how deep.
-const MAX_NESTING: usize = 64;
+use crate::msgpack;
+pub(super) use crate::msgpack::decode;
 
 /// The name under which a type travels: its own, without crates and modules, so that different
 /// programs agree on it.
@@ -23,37 +15,16 @@ pub(super) fn kind_of<T>() -> String {
 }
 
 pub(super) fn encode<T: Serialize>(message: &T) -> Result<Vec<u8>, SendError> {
-    let unfit = |cause| SendError::Encoding {
+    let mut bytes = Vec::with_capacity(128);
+    msgpack::encode(message, &mut bytes).map_err(|cause| SendError::Encoding {
         message: kind_of::<T>(),
         cause,
-    };
-    let bytes = rmp_serde::to_vec_named(message).map_err(|error| unfit(error.to_string()))?;
+    })?;
     if bytes.len() > NetworkNode::MAX_MESSAGE_BYTES {
         let (message, bytes) = (kind_of::<T>(), bytes.len());
         return Err(SendError::TooLarge { message, bytes });
     }
-    check_shape(&bytes).map_err(unfit)?;
     Ok(bytes)
-}
-
-pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
-    check_shape(bytes)?;
-    match catch_unwind(|| rmp_serde::from_slice(bytes)) {
-        Ok(decoded) => decoded.map_err(|error| error.to_string()),
-        Err(_) => Err("its `Deserialize` panicked".to_owned()),
-    }
-}
-
-/// Whether the bytes are one value, not nested too deeply. It takes a pass of its own, since the
-/// decoder's limit on depth does not count enums.
-fn check_shape(bytes: &[u8]) -> Result<(), String> {
-    let mut reader = rmp_serde::Deserializer::new(Cursor::new(bytes));
-    reader.set_max_depth(MAX_NESTING + 1);
-    IgnoredAny::deserialize(&mut reader).map_err(|error| error.to_string())?;
-    match bytes.len() as u64 - reader.position() {
-        0 => Ok(()),
-        extra => Err(format!("{extra} bytes follow the message")),
-    }
 }
 
 #[cfg(test)]
@@ -62,6 +33,7 @@ mod tests {
 
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
+    use serde::Deserialize;
 
     use super::*;
 

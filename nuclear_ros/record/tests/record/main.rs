@@ -1,0 +1,3 @@
+//! Recording, replay and crash capture, as a user meets them.
+
+mod codec;
