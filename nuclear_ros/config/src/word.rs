@@ -4,9 +4,9 @@ use crate::origin::Rank;
 use crate::store::{FileName, Reader};
 use crate::typed::{self, Check, Erased, Schema, Type};
 use crate::{ConfigError, Origin, Settings, tree};
-use nuclear_ros_core::extend::{Cause, Declaration, Input, Stage};
+use nuclear_ros_core::extend::{Cause, Declaration, Input, Stage, Value};
 use nuclear_ros_core::graph::Node;
-use nuclear_ros_core::{Binding, DropReason};
+use nuclear_ros_core::{Binding, Codec, DropReason, Message};
 use serde::{Serialize, de::DeserializeOwned};
 use std::any::{TypeId, type_name};
 use std::fmt::Display;
@@ -78,6 +78,30 @@ impl<T: Serialize + DeserializeOwned + Send + Sync + 'static> Input for Configur
         values
             .map(Self)
             .ok_or(DropReason::Missing(type_name::<Self>()))
+    }
+
+    fn values(&self, keep: &mut dyn FnMut(Value)) {
+        keep(Arc::new(AsMessage(self.clone())).into());
+    }
+}
+
+/// How a crash capture sees a configuration.
+struct AsMessage<T>(Configuration<T>);
+
+impl<T: Serialize + DeserializeOwned + Send + Sync + 'static> Message for AsMessage<T> {
+    const CODEC: Option<Codec<Self>> = Some(
+        Codec::<Self>::new(
+            |values, buffer| {
+                buffer.extend(typed::write_alone(&*values.0)?.bytes());
+                Ok(())
+            },
+            |yaml| Ok(Self(str::from_utf8(yaml)?.parse()?)),
+        )
+        .encoding("yaml"),
+    );
+
+    fn name() -> &'static str {
+        type_name::<T>()
     }
 }
 

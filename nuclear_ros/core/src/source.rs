@@ -1,7 +1,7 @@
 //! Tells apart several senders of one message type.
 
 use crate::DropReason;
-use crate::extend::{Cause, Declaration, Input};
+use crate::extend::{Cause, Declaration, Input, Value};
 use std::fmt;
 
 /// Which of several cameras, topics or instances a message came from.
@@ -60,5 +60,9 @@ impl Input for Source {
 
     fn fetch((): &(), cause: &mut Cause) -> Result<Self, DropReason> {
         Ok(cause.origin())
+    }
+
+    fn values(&self, keep: &mut dyn FnMut(Value)) {
+        keep(Value::Source(*self));
     }
 }

@@ -40,6 +40,12 @@ pub(crate) fn read_alone<T: DeserializeOwned>(node: &Node) -> Result<T, ConfigEr
     T::deserialize(node).map_err(|fault| fault.at(node).into_error(&node.origin))
 }
 
+/// One line of YAML that reads as `values` again.
+pub(crate) fn write_alone<T: Serialize>(values: &T) -> Result<String, String> {
+    let value = serialize::to_value(values).map_err(|fault| fault.to_string())?;
+    Ok(value.to_string())
+}
+
 /// All that one reaction knows of its file before it is read.
 pub(crate) struct Schema {
     of: Type,

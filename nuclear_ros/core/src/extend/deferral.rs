@@ -90,7 +90,7 @@ impl Maker {
             (self.on_failure)();
             if let Some(reaction) = self.reaction.get() {
                 let mut outbox = Outbox::new();
-                reaction.answer_for(|_| Err(fail()), &[], &mut outbox);
+                reaction.answer_for(|_| Err(fail()), None, &mut outbox);
                 reaction.plant.scheduler.submit(&mut outbox);
             }
         })

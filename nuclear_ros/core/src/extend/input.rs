@@ -1,6 +1,6 @@
 //! A reaction's parameters.
 
-use super::{AnyMessage, Cause, Declaration};
+use super::{Cause, Declaration, Value};
 use crate::DropReason;
 
 /// Something that a reaction can take as a parameter.
@@ -22,28 +22,11 @@ pub trait Input: Sized + Send + 'static {
     /// This runs on the emitter's thread, when the task is created. It must not block.
     fn fetch(state: &Self::State, cause: &mut Cause) -> Result<Self, DropReason>;
 
-    /// The messages that it holds, oldest first. It is asked before each task runs, but only in a
-    /// plant that [keeps a failure's arguments](crate::PlantHandle::keep_failed_arguments).
-    fn messages(&self) -> Vec<AnyMessage> {
-        Vec::new()
-    }
-}
-
-/// What one parameter of a failed task held.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Argument {
-    /// The parameter's type, as the compiler names it.
-    pub parameter: &'static str,
-    /// Its [`Input::messages`].
-    pub messages: Vec<AnyMessage>,
-}
-
-impl Argument {
-    pub(crate) fn of<I: Input>(input: &I) -> Self {
-        Self {
-            parameter: std::any::type_name::<I>(),
-            messages: input.messages(),
-        }
+    /// Gives `keep` whatever is needed to make the parameter again, for a crash capture.
+    ///
+    /// It is asked before each task runs, but only in a plant that
+    /// [keeps a failure's arguments](crate::PlantHandle::keep_failed_arguments). Share, and do not copy.
+    fn values(&self, keep: &mut dyn FnMut(Value)) {
+        _ = keep;
     }
 }

@@ -11,6 +11,7 @@
 //! | a message that is made only if it is read | [`Declaration::deferral`] |
 
 mod any_message;
+mod argument;
 mod cause;
 mod commit;
 mod declaration;
@@ -26,6 +27,8 @@ mod trigger_source;
 pub use crate::plant::Tap;
 pub use crate::reaction::{Callback, Inputs};
 pub use any_message::AnyMessage;
+pub(crate) use argument::Kept;
+pub use argument::{Argument, Value};
 pub use cause::{Cause, MessageType, ReactorId};
 pub(crate) use cause::{Memo, Sender};
 pub(crate) use commit::{Committed, Draft};
@@ -34,7 +37,7 @@ pub use deferral::Deferral;
 pub use history::History;
 pub(crate) use hooks::Hooks;
 pub use hooks::{Outcome, Precondition, Verdict};
-pub use input::{Argument, Input};
+pub use input::Input;
 pub use outbox::Outbox;
 pub use output::{Outlet, Output};
 pub use sequel::Sequel;

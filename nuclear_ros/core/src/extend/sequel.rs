@@ -20,7 +20,7 @@ impl Sequel {
     pub fn finish(self, deliver: impl FnOnce(&mut Outbox) -> Result<(), BoxError>) {
         let mut outbox = Outbox::new();
         outbox.source = self.source;
-        self.reaction.answer_for(deliver, &[], &mut outbox);
+        self.reaction.answer_for(deliver, None, &mut outbox);
         self.reaction.plant.scheduler.submit(&mut outbox);
     }
 

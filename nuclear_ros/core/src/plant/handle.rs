@@ -71,8 +71,8 @@ impl PlantHandle {
         Ok(())
     }
 
-    /// From now on each [`Failure`](crate::Failure) carries the messages that its task was called
-    /// with. Every task then pays a few allocations to list them.
+    /// From now on each [`Failure`](crate::Failure) carries what its task was called with. Every
+    /// task then shares its messages until it ends, and copies none.
     pub fn keep_failed_arguments(&self) {
         self.0.keeps_arguments.store(true, Relaxed);
         for reaction in self.0.registry.reactions() {

@@ -2,7 +2,7 @@
 
 use super::{DropReason, Failure, Mark, Reaction, contain};
 use crate::Source;
-use crate::extend::{Argument, Memo, Outbox, Outcome};
+use crate::extend::{Kept, Memo, Outbox, Outcome};
 use crate::scheduler::{Parcel, Permit, Scheduler, current};
 use crate::statistics::Birth;
 use std::sync::Arc;
@@ -55,7 +55,7 @@ impl Call {
                 if self.birth.is_some() || reaction.is_attended.load(Relaxed) {
                     self.run_with_hooks(inputs, permit, outbox);
                 } else {
-                    self.call(inputs, permit, outbox, &[]);
+                    self.call(inputs, permit, outbox, None);
                 }
                 reaction.plant.scheduler.run_always_inline(outbox);
                 outbox.source = Source::NONE;
@@ -65,23 +65,20 @@ impl Call {
 
     #[inline(never)]
     fn run_with_hooks(&self, inputs: &mut Parcel, permit: &mut Permit, outbox: &mut Outbox) {
-        let arguments = match self.reaction.plant.keeps_arguments.load(Relaxed) {
-            true => contain("a word", || self.reaction.body.arguments(inputs)),
-            false => None,
-        };
+        let mut kept = Kept::default();
+        if self.reaction.plant.keeps_arguments.load(Relaxed) {
+            contain("a word", || self.reaction.body.keep(inputs, &mut kept));
+        }
         let mut call = || {
-            self.call(
-                inputs,
-                permit,
-                outbox,
-                arguments.as_deref().unwrap_or_default(),
-            )
-            .map_or(Outcome::Completed, Outcome::Failed)
+            self.call(inputs, permit, outbox, Some(&kept))
+                .map_or(Outcome::Completed, Outcome::Failed)
         };
         let outcome = match &self.birth {
             Some(birth) => birth.measure(&self.reaction, call),
             None => call(),
         };
+        // This may be the last hold on a message, whose `Drop` is the user's.
+        contain("dropping a message", || drop(kept));
         self.end(&outcome, outbox);
     }
 
@@ -91,7 +88,7 @@ impl Call {
         inputs: &mut Parcel,
         permit: &mut Permit,
         outbox: &mut Outbox,
-        arguments: &[Argument],
+        arguments: Option<&Kept>,
     ) -> Option<Arc<Failure>> {
         self.reaction.answer_for(
             |outbox| self.reaction.body.call(inputs, permit, outbox),

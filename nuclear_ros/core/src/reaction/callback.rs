@@ -5,7 +5,7 @@
 
 use super::DropReason;
 use crate::BoxError;
-use crate::extend::{Argument, Cause, Declaration, Input, Outbox, Output};
+use crate::extend::{Cause, Declaration, Input, Kept, Outbox, Output};
 use crate::scheduler::{Access, Guarded, Parcel, Permit};
 use std::sync::Arc;
 
@@ -47,7 +47,7 @@ pub trait Inputs: Sized + Send + 'static {
     fn fetch(state: &Self::State, cause: &mut Cause) -> Result<Self, DropReason>;
 
     #[doc(hidden)]
-    fn arguments(&self) -> Vec<Argument>;
+    fn keep(&self, kept: &mut Kept);
 }
 
 macro_rules! for_parameters {
@@ -68,8 +68,8 @@ macro_rules! for_parameters {
                 Ok(($($input::fetch(&state.$index, cause)?,)*))
             }
 
-            fn arguments(&self) -> Vec<Argument> {
-                vec![$(Argument::of(&self.$index)),*]
+            fn keep(&self, kept: &mut Kept) {
+                $(kept.add(&self.$index);)*
             }
         }
     };
@@ -109,7 +109,7 @@ pub(crate) trait Body: Send + Sync {
     fn gather(&self, cause: &mut Cause, inputs: &mut Parcel) -> Result<(), DropReason>;
 
     /// Lists what `gather` gave.
-    fn arguments(&self, inputs: &Parcel) -> Vec<Argument>;
+    fn keep(&self, inputs: &Parcel, kept: &mut Kept);
 
     /// Calls the function on what `gather` gave, and delivers its result.
     fn call(
@@ -156,8 +156,8 @@ where
         I::fetch(&self.inputs, cause).map(|fetched| inputs.put(fetched))
     }
 
-    fn arguments(&self, inputs: &Parcel) -> Vec<Argument> {
-        inputs.get::<I>().map(I::arguments).unwrap_or_default()
+    fn keep(&self, inputs: &Parcel, kept: &mut Kept) {
+        inputs.get::<I>().expect("`gather` packed these").keep(kept);
     }
 
     fn call(

@@ -1,7 +1,7 @@
 //! Contains panics and errors, and reports them.
 
 use super::Reaction;
-use crate::extend::{Argument, Outbox, Sender};
+use crate::extend::{Argument, Kept, Outbox, Sender};
 use crate::sync::Mutex;
 use crate::{Message, RunError, Time};
 use std::any::Any;
@@ -111,7 +111,7 @@ impl Reaction {
     pub(crate) fn answer_for(
         &self,
         code: impl FnOnce(&mut Outbox) -> Result<(), crate::BoxError>,
-        arguments: &[Argument],
+        arguments: Option<&Kept>,
         outbox: &mut Outbox,
     ) -> Option<Arc<Failure>> {
         match catch(|| code(outbox)) {
@@ -125,7 +125,7 @@ impl Reaction {
     fn fail_with(
         &self,
         error: &(dyn Error + 'static),
-        arguments: &[Argument],
+        arguments: Option<&Kept>,
         outbox: &mut Outbox,
     ) -> Arc<Failure> {
         let chain = std::iter::successors(Some(error), |&error| error.source());
@@ -148,14 +148,14 @@ impl Reaction {
         &self,
         kind: FailureKind,
         cause: String,
-        arguments: &[Argument],
+        arguments: Option<&Kept>,
         outbox: &mut Outbox,
     ) -> Arc<Failure> {
         let failure = Arc::new(Failure {
             reaction: self.name.to_string(),
             kind,
             cause,
-            arguments: arguments.to_vec(),
+            arguments: arguments.map(Kept::arguments).unwrap_or_default(),
         });
         self.failures
             .report(&failure, self.plant.clock.timer_time());

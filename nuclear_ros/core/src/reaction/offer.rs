@@ -115,7 +115,7 @@ fn withdraw_task(refusal: Result<Verdict, String>, admitted: usize, outbox: &mut
         Ok(_) => {}
         Err(panic) => {
             reaction.count_drops(DropReason::Panicked, 1);
-            reaction.fail(FailureKind::Panic, panic, &[], outbox);
+            reaction.fail(FailureKind::Panic, panic, None, outbox);
         }
     }
     release(&reaction.hooks.preconditions[..admitted], source);

@@ -6,7 +6,7 @@ pub(crate) use clock::Rewind;
 pub use clock::{Clock, TimeTravel};
 
 use crate::DropReason;
-use crate::extend::{Cause, Declaration, Input};
+use crate::extend::{Cause, Declaration, Input, Value};
 use std::fmt;
 use std::ops::{Add, Sub};
 use std::time::Duration;
@@ -88,5 +88,9 @@ impl Input for Time {
 
     fn fetch(clock: &Clock, _: &mut Cause) -> Result<Self, DropReason> {
         Ok(clock.now())
+    }
+
+    fn values(&self, keep: &mut dyn FnMut(Value)) {
+        keep(Value::Time(*self));
     }
 }

@@ -1,6 +1,6 @@
 //! `in_source`, `per_source` and `BySource`: one message type from several sources.
 
-use crate::extend::{AnyMessage, Cause, Declaration, History, Input};
+use crate::extend::{Cause, Declaration, History, Input, Value};
 use crate::{Binding, DropReason, Message, Source};
 use std::sync::Arc;
 
@@ -56,10 +56,10 @@ impl<T: Message> Input for BySource<T> {
         Ok(Self(history.newest_by_source()))
     }
 
-    fn messages(&self) -> Vec<AnyMessage> {
-        let messages = self.0.iter().cloned();
-        messages
-            .map(|(source, message)| AnyMessage::new(message).with_source(source))
-            .collect()
+    fn values(&self, keep: &mut dyn FnMut(Value)) {
+        for (source, message) in &self.0 {
+            keep(Value::Source(*source));
+            keep(message.clone().into());
+        }
     }
 }

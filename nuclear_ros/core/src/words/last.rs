@@ -1,6 +1,6 @@
 //! `Last`: a window of recent messages.
 
-use crate::extend::{AnyMessage, Cause, Declaration, History, Input};
+use crate::extend::{Cause, Declaration, History, Input, Value};
 use crate::{DropReason, Message, Trigger, With};
 use std::ops::Deref;
 use std::sync::Arc;
@@ -85,8 +85,8 @@ impl<const N: usize, T: Message> Input for Last<N, Trigger<T>> {
         Self::read(history, cause)
     }
 
-    fn messages(&self) -> Vec<AnyMessage> {
-        self.iter().flat_map(Input::messages).collect()
+    fn values(&self, keep: &mut dyn FnMut(Value)) {
+        self.iter().for_each(|message| message.values(keep));
     }
 }
 
@@ -101,7 +101,7 @@ impl<const N: usize, T: Message> Input for Last<N, With<T>> {
         Self::read(history, cause)
     }
 
-    fn messages(&self) -> Vec<AnyMessage> {
-        self.iter().flat_map(Input::messages).collect()
+    fn values(&self, keep: &mut dyn FnMut(Value)) {
+        self.iter().for_each(|message| message.values(keep));
     }
 }

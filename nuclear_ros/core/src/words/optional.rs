@@ -1,7 +1,7 @@
 //! `Option`: an input that may be absent.
 
 use crate::DropReason;
-use crate::extend::{AnyMessage, Cause, Declaration, Input};
+use crate::extend::{Cause, Declaration, Input, Value};
 
 /// `None` where the input would have dropped the task. The plant builds even if nothing emits it.
 impl<I: Input> Input for Option<I> {
@@ -16,7 +16,10 @@ impl<I: Input> Input for Option<I> {
         Ok(I::fetch(state, cause).ok())
     }
 
-    fn messages(&self) -> Vec<AnyMessage> {
-        self.as_ref().map(I::messages).unwrap_or_default()
+    fn values(&self, keep: &mut dyn FnMut(Value)) {
+        match self {
+            Some(input) => input.values(keep),
+            None => keep(Value::Absent),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! `Store`: read the newest message at any moment.
 
-use crate::extend::{Cause, Declaration, History, Input};
+use crate::extend::{Cause, Declaration, History, Input, Value};
 use crate::{DropReason, Message, Source};
 use std::fmt;
 use std::sync::Arc;
@@ -57,6 +57,12 @@ impl<T: Message> Input for Store<T> {
 
     fn fetch(history: &History<T>, cause: &mut Cause) -> Result<Self, DropReason> {
         Ok(Self(Contents::Live(history.clone(), cause.source())))
+    }
+
+    fn values(&self, keep: &mut dyn FnMut(Value)) {
+        if let Some(newest) = self.get() {
+            keep(newest.into());
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! `Trigger`: run on each message of a type.
 
 use super::shared::holds_a_message;
-use crate::extend::{AnyMessage, Cause, Declaration, History, Input};
+use crate::extend::{Cause, Declaration, History, Input, Value};
 use crate::scheduler::Held;
 use crate::{DropReason, Message};
 
@@ -42,7 +42,7 @@ impl<T: Message> Input for Trigger<T> {
         }
     }
 
-    fn messages(&self) -> Vec<AnyMessage> {
-        vec![AnyMessage::new(self.to_arc())]
+    fn values(&self, keep: &mut dyn FnMut(Value)) {
+        keep(self.to_arc().into());
     }
 }

@@ -1,7 +1,7 @@
 //! `With`: a co-message.
 
 use super::shared::holds_a_message;
-use crate::extend::{AnyMessage, Cause, Declaration, History, Input};
+use crate::extend::{Cause, Declaration, History, Input, Value};
 use crate::{DropReason, Message};
 use std::sync::Arc;
 
@@ -41,7 +41,7 @@ impl<T: Message> Input for With<T> {
         history.newest(cause.source()).map(Self)
     }
 
-    fn messages(&self) -> Vec<AnyMessage> {
-        vec![AnyMessage::new(self.to_arc())]
+    fn values(&self, keep: &mut dyn FnMut(Value)) {
+        keep(self.to_arc().into());
     }
 }

@@ -1,7 +1,7 @@
 //! `Interpolated`: a co-message as it would have been at the trigger's moment.
 
 use super::{Around, DEFAULT_HISTORY, Timeline};
-use crate::extend::{AnyMessage, Cause, Declaration, Input};
+use crate::extend::{Cause, Declaration, Input, Value};
 use crate::{DropReason, Message};
 use std::ops::Deref;
 use std::sync::Arc;
@@ -51,6 +51,12 @@ impl<T, const HISTORY: usize> Interpolated<T, HISTORY> {
         Self { value, gap }
     }
 
+    /// Sets the [`gap`](Self::gap), which [`new`](Self::new) leaves at zero.
+    #[must_use]
+    pub fn with_gap(self, gap: Duration) -> Self {
+        Self { gap, ..self }
+    }
+
     /// How far the nearest emitted message's stamp is from the trigger's.
     pub fn gap(&self) -> Duration {
         self.gap
@@ -85,7 +91,8 @@ impl<T: Interpolate, const HISTORY: usize> Input for Interpolated<T, HISTORY> {
         Ok(Self { value, gap })
     }
 
-    fn messages(&self) -> Vec<AnyMessage> {
-        vec![AnyMessage::new(self.value.clone())]
+    fn values(&self, keep: &mut dyn FnMut(Value)) {
+        keep(self.value.clone().into());
+        keep(Value::Duration(self.gap));
     }
 }

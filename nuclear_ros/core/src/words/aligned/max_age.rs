@@ -1,7 +1,7 @@
 //! `MaxAge`: refuse a message that is too old.
 
 use super::require_stamp;
-use crate::extend::{AnyMessage, Cause, Declaration, Input};
+use crate::extend::{Cause, Declaration, Input, Value};
 use crate::{Clock, DropReason, Interpolate, Interpolated, Message, Nearest, Trigger, With};
 use std::ops::Deref;
 use std::time::Duration;
@@ -107,7 +107,7 @@ impl<const MILLISECONDS: u64, I: Aged> Input for MaxAge<MILLISECONDS, I> {
         }
     }
 
-    fn messages(&self) -> Vec<AnyMessage> {
-        self.0.messages()
+    fn values(&self, keep: &mut dyn FnMut(Value)) {
+        self.0.values(keep);
     }
 }

@@ -1,7 +1,7 @@
 //! `Nearest`: the co-message closest in time to the trigger.
 
 use super::{Around, DEFAULT_HISTORY, Timeline};
-use crate::extend::{AnyMessage, Cause, Declaration, Input};
+use crate::extend::{Cause, Declaration, Input, Value};
 use crate::{DropReason, Message};
 use std::ops::Deref;
 use std::sync::Arc;
@@ -45,6 +45,12 @@ impl<T, const HISTORY: usize> Nearest<T, HISTORY> {
         Self { message, gap }
     }
 
+    /// Sets the [`gap`](Self::gap), which [`new`](Self::new) leaves at zero.
+    #[must_use]
+    pub fn with_gap(self, gap: Duration) -> Self {
+        Self { gap, ..self }
+    }
+
     /// How far the message's stamp is from the trigger's.
     pub fn gap(&self) -> Duration {
         self.gap
@@ -81,7 +87,8 @@ impl<T: Message, const HISTORY: usize> Input for Nearest<T, HISTORY> {
         Ok(Self { message, gap })
     }
 
-    fn messages(&self) -> Vec<AnyMessage> {
-        vec![AnyMessage::new(self.to_arc())]
+    fn values(&self, keep: &mut dyn FnMut(Value)) {
+        keep(self.to_arc().into());
+        keep(Value::Duration(self.gap));
     }
 }
