@@ -1,6 +1,7 @@
 //! The live tree, as a message.
 
-use nuclear_ros_core::Message;
+use crate::runtime::Director;
+use nuclear_ros_core::{Message, PlantHandle};
 use std::fmt;
 
 /// The tree of tasks, emitted at most once for each decision that changes it, and only if something
@@ -36,7 +37,18 @@ pub struct TaskState {
     pub subtasks: Vec<TaskState>,
 }
 
-impl Message for DirectorState {}
+impl DirectorState {
+    /// The tree as it is now, for a tool that was not listening when it last changed.
+    pub fn of(plant: &PlantHandle) -> Self {
+        plant.service::<Director>().books().machine.describe()
+    }
+}
+
+impl Message for DirectorState {
+    fn as_debug(&self) -> Option<&dyn fmt::Debug> {
+        Some(self)
+    }
+}
 
 impl fmt::Display for DirectorState {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

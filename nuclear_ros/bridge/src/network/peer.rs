@@ -74,6 +74,14 @@ impl NetworkLeave {
     }
 }
 
-impl Message for NetworkJoin {}
+impl Message for NetworkJoin {
+    fn as_debug(&self) -> Option<&dyn std::fmt::Debug> {
+        Some(self)
+    }
+}
 
-impl Message for NetworkLeave {}
+impl Message for NetworkLeave {
+    fn as_debug(&self) -> Option<&dyn std::fmt::Debug> {
+        Some(self)
+    }
+}

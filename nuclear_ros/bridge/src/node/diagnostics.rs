@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use nuclear_ros_core::graph::{Node, Relation};
-use nuclear_ros_core::statistics::{Histogram, ReactionStatistics};
+use nuclear_ros_core::statistics::{Histogram, Measuring, ReactionStatistics};
 use nuclear_ros_core::{BoxError, DropReason, PlantHandle, Priority, Reactions, Time};
 use nuclear_ros_interfaces::msg::diagnostic_msgs::{DiagnosticArray, DiagnosticStatus, KeyValue};
 use parking_lot::Mutex;
@@ -75,7 +75,7 @@ struct Reporter {
 }
 
 struct Watch {
-    was_measuring: bool,
+    _measuring: Measuring,
     previous: Reading,
 }
 
@@ -88,16 +88,10 @@ struct Reading {
 impl Reporter {
     fn set_watched(&self, watched: bool) {
         let mut watch = self.watch.lock();
-        if let Some(ended) = watch.take() {
-            self.plant.set_measuring(ended.was_measuring);
-        }
-        if watched {
-            *watch = Some(Watch {
-                was_measuring: self.plant.is_measuring(),
-                previous: self.read(),
-            });
-            self.plant.set_measuring(true);
-        }
+        *watch = watched.then(|| Watch {
+            previous: self.read(),
+            _measuring: self.plant.measure(),
+        });
     }
 
     fn read(&self) -> Reading {

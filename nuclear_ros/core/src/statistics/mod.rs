@@ -15,7 +15,7 @@ mod record;
 pub use histogram::Histogram;
 pub(crate) use measurement::{Birth, Measurements};
 pub(crate) use observers::Observation;
-pub use observers::Observer;
+pub use observers::{Measuring, Observer};
 pub use record::{TaskId, TaskRecord};
 
 use crate::DropReason;

@@ -14,6 +14,8 @@ type Callback = Arc<dyn Fn(&TaskRecord) + Send + Sync>;
 #[derive(Default)]
 pub(crate) struct Observation {
     measuring: AtomicBool,
+    /// How many [`Measuring`]s exist.
+    measurers: AtomicU64,
     /// The length of `observers`, which is cheaper to read.
     observer_count: AtomicU64,
     observers: ArcSwap<Vec<Callback>>,
@@ -22,7 +24,7 @@ pub(crate) struct Observation {
 
 impl Observation {
     pub(super) fn is_measuring(&self) -> bool {
-        self.measuring.load(Relaxed)
+        self.measuring.load(Relaxed) || self.measurers.load(Relaxed) > 0
     }
 
     pub(super) fn has_observers(&self) -> bool {
@@ -55,11 +57,24 @@ pub struct Observer {
     callback: std::sync::Weak<dyn Fn(&TaskRecord) + Send + Sync>,
 }
 
+/// Keeps a plant measuring until it is dropped. See [`PlantHandle::measure`].
+#[derive(Debug)]
+#[must_use = "dropping it ends the measuring"]
+pub struct Measuring(PlantHandle);
+
 impl PlantHandle {
     /// Starts or stops filling the histograms in [`statistics`](Self::statistics).
     pub fn set_measuring(&self, measuring: bool) {
         self.0.observation.measuring.store(measuring, Relaxed);
         self.0.registry.update_measuring(&self.0.observation);
+    }
+
+    /// Fills the histograms for as long as the result is kept, whatever
+    /// [`set_measuring`](Self::set_measuring) says. It is for tools, which know nothing of each other.
+    pub fn measure(&self) -> Measuring {
+        self.0.observation.measurers.fetch_add(1, Relaxed);
+        self.0.registry.update_measuring(&self.0.observation);
+        Measuring(self.clone())
     }
 
     /// Whether the histograms are being filled.
@@ -82,6 +97,14 @@ impl PlantHandle {
             plant: self.clone(),
             callback: Arc::downgrade(&callback),
         }
+    }
+}
+
+impl Drop for Measuring {
+    fn drop(&mut self) {
+        let plant = &self.0.0;
+        plant.observation.measurers.fetch_sub(1, Relaxed);
+        plant.registry.update_measuring(&plant.observation);
     }
 }
 

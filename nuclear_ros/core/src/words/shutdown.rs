@@ -42,7 +42,11 @@ impl Binding<'_> {
 #[non_exhaustive]
 pub struct Stopping;
 
-impl Message for Stopping {}
+impl Message for Stopping {
+    fn as_debug(&self) -> Option<&dyn std::fmt::Debug> {
+        Some(self)
+    }
+}
 
 /// Returned from a reaction, says that its reactor needs no more of the time that it asked for. It
 /// has no effect before [`Stopping`].
