@@ -28,7 +28,6 @@ pub use counters::{Counters, Direction, TopicCounts};
 pub use error::Error;
 pub use mirror::Conversion;
 pub use names::RosArgs;
-pub use node::NoSimTime;
 pub use qos::Qos;
 pub use services::{Call, CallError, Reply, Request, Response, Serves};
 pub use topic::Topic;

@@ -16,7 +16,7 @@ mod walking;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use nuclear_ros::bridge::Transport;
+use nuclear_ros::bridge::{Bridge, Transport};
 use nuclear_ros::{BoxError, Builder, Clock, PowerPlant};
 
 pub use self::layers::{LayerOptions, Platform};
@@ -87,6 +87,15 @@ impl Options {
             plant = plant.install(TimeLimit(duration));
         }
         plant
+    }
+
+    /// Installs the node of a role that drives the servos.
+    fn install_node(&self, plant: Builder, node: Bridge) -> Builder {
+        let reason = "a real robot would freeze in mid-step whenever /clock stopped";
+        plant.install(match self.layers.platform {
+            Platform::Sim => node,
+            Platform::Hardware => node.refuse_sim_time(reason),
+        })
     }
 }
 

@@ -30,7 +30,7 @@ impl Soccer {
     ) -> Result<Builder, BoxError> {
         let plant = options.install_links(plant)?;
         let node = Self::node(&options.node);
-        Ok(self.install_player(plant).install(node))
+        Ok(options.install_node(self.install_player(plant), node))
     }
 
     /// A player's node, with all its topics.

@@ -23,7 +23,6 @@ pub(super) fn with_body(
     node: Bridge,
 ) -> Result<Builder, BoxError> {
     let plant = options.install_platform(plant)?.install(Sensing::default());
-    Ok(motion::install(plant)
-        .install(LookAhead)
-        .install(ros::with_body(node, &options.node.frame_prefix)))
+    let node = ros::with_body(node, &options.node.frame_prefix);
+    Ok(options.install_node(motion::install(plant).install(LookAhead), node))
 }

@@ -8,7 +8,6 @@ mod steering;
 mod supervisor;
 mod watch;
 
-use nuclear_ros::bridge::NoSimTime;
 use nuclear_ros::{Builder, Pool};
 
 use self::guardian::Guardian;
@@ -24,10 +23,7 @@ const WORKER_PRIORITY: u8 = 30;
 /// [`guardian`], so the program must be `darwin`.
 pub fn install(mut plant: Builder, line: Line) -> Builder {
     if matches!(line, Line::Hardware) {
-        let reason = "a real robot would freeze in mid-step whenever /clock stopped";
-        plant = in_real_time(plant)
-            .provide(NoSimTime::because(reason))
-            .install(Guardian::default());
+        plant = in_real_time(plant).install(Guardian::default());
     }
     plant
         .install(ServoBus::new(line))

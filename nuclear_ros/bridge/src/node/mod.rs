@@ -16,7 +16,6 @@ use nuclear_ros_core::{BoxError, Reactions};
 use nuclear_ros_interfaces::RosMessage;
 
 use self::rosout::Rosout;
-pub use self::sim_time::NoSimTime;
 use crate::host::Host;
 use crate::parameters::Parameters;
 use crate::transport::{Endpoint, OnDemand, Publisher, Subscription};
@@ -26,7 +25,7 @@ use crate::{Bridge, Counters, Error, Qos};
 #[derive(Default)]
 pub(crate) struct BuiltIn {
     diagnostics: bool,
-    use_sim_time: bool,
+    sim_time: sim_time::Options,
     tf: tf::Tf,
     rosout: Option<Rosout>,
 }
@@ -41,7 +40,7 @@ impl BuiltIn {
     ) {
         let results = [
             logging::start(host).map(|rosout| self.rosout = rosout),
-            sim_time::install(host, parameters, self.use_sim_time, reactions),
+            sim_time::install(host, parameters, &self.sim_time, reactions),
             self.tf.install(host, reactions),
             match self.diagnostics {
                 true => diagnostics::install(host, counters, reactions),

@@ -22,48 +22,54 @@ impl Bridge {
     /// While it is true, the plant's clock stands at the last time on `/clock`, or at zero before
     /// the first, and timers count that time.
     pub fn use_sim_time(mut self, by_default: bool) -> Self {
-        self.built_in.use_sim_time = by_default;
+        self.built_in.sim_time.by_default = by_default;
+        self
+    }
+
+    /// Refuses to have `use_sim_time` true, at the start and later, with an error that ends in `reason`.
+    ///
+    /// A plant that drives hardware needs this, since its timers would stand still whenever
+    /// `/clock` did.
+    pub fn refuse_sim_time(mut self, reason: impl Into<String>) -> Self {
+        self.built_in.sim_time.refusal = Some(reason.into());
         self
     }
 }
 
-/// Makes a plant's bridge refuse `use_sim_time`, at the start and later. A plant that drives
-/// hardware needs this, since its timers would stand still whenever `/clock` did.
-///
-/// Give it to [`Builder::provide`](nuclear_ros_core::Builder::provide).
-#[derive(Debug, Default)]
-pub struct NoSimTime(Option<String>);
-
-impl NoSimTime {
-    /// The refusal ends with `reason`.
-    pub fn because(reason: impl Into<String>) -> Self {
-        Self(Some(reason.into()))
-    }
+#[derive(Default)]
+pub(super) struct Options {
+    by_default: bool,
+    refusal: Option<String>,
 }
 
 pub(super) fn install(
     host: &Arc<Host>,
     parameters: &Parameters,
-    by_default: bool,
+    options: &Options,
     reactions: &Reactions<Bridge>,
 ) -> Result<(), BoxError> {
     let sim_time = Arc::new(SimTime {
         host: host.clone(),
         clock: reactions.plant().clock().clone(),
-        refusal: reactions.plant().service(),
+        refusal: options.refusal.clone(),
         following: Mutex::new(None),
     });
     let switched = sim_time.clone();
     let on_change = Box::new(move |enabled| switched.set(enabled));
     let description = "Whether the node's clock and timers follow /clock";
-    let enabled = parameters.declare("use_sim_time", description, by_default, Some(on_change))?;
+    let enabled = parameters.declare(
+        "use_sim_time",
+        description,
+        options.by_default,
+        Some(on_change),
+    )?;
     Ok(sim_time.set(enabled)?)
 }
 
 struct SimTime {
     host: Arc<Host>,
     clock: Clock,
-    refusal: Arc<NoSimTime>,
+    refusal: Option<String>,
     following: Mutex<Option<Following>>,
 }
 
@@ -85,7 +91,7 @@ impl SimTime {
         let mut following = self.following.lock();
         if !enabled {
             *following = None;
-        } else if let Some(reason) = &self.refusal.0 {
+        } else if let Some(reason) = &self.refusal {
             return Err(Error::Parameter(format!(
                 "use_sim_time must be false: {reason}"
             )));

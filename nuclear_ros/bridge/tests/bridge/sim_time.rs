@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use nuclear_ros::bridge::NoSimTime;
 use nuclear_ros::msg::rcl_interfaces::{Parameter, ParameterType};
 use nuclear_ros::msg::rosgraph_msgs::Clock;
 use nuclear_ros::srv::rcl_interfaces::{SetParameters, SetParametersRequest};
@@ -91,8 +90,8 @@ fn it_is_switched_on_and_off_while_running() {
 #[test]
 fn a_plant_can_refuse_it_while_running() {
     let network = Network::default();
-    let plant = PowerPlant::builder().provide(NoSimTime::because("it flies"));
-    let mut robot = Node::within(plant, network.bridge().ros_args(args("-r __node:=robot")));
+    let bridge = network.bridge().ros_args(args("-r __node:=robot"));
+    let mut robot = Node::within(PowerPlant::builder(), bridge.refuse_sim_time("it flies"));
     robot.plant.advance(Duration::from_millis(30));
     let mut tool = Caller::<SetParameters>::new(network.bridge(), "/robot/set_parameters");
     let results = tool.ask(&mut robot.plant, use_sim_time(true)).results;
