@@ -2,6 +2,10 @@
 //!
 //! A [`camera`] emits frames, [`vision`] finds the ball in them, and [`report`] says what was found.
 //! [`ros`] shows that to ROS 2, and [`roles`] puts these together for the `darwin` program.
+//!
+//! **This library is no stable API.** It exists for that program, its tests and its benchmark, and
+//! any release may change any of it. The same goes for the `darwin_*` crates that it is made of.
+//! To change the robot, edit it; to build another, depend on `nuclear_ros`.
 
 pub mod behaviour;
 pub mod camera;

@@ -9,7 +9,7 @@ use darwin::localisation::{
 use darwin::vision::{Sighting, Viewpoint};
 use darwin_body::Point;
 use darwin_field::{Dimensions, Pose};
-use nuclear_ros::Configuration;
+use nuclear_ros::{ConfigFile, Configuration};
 
 use crate::sightings::{FRAME, Glider, median, within};
 
@@ -37,9 +37,7 @@ fn localised(field: Dimensions, seed: u64) -> Glider {
 }
 
 #[test]
-fn the_shipped_fields_are_valid_and_the_first_is_the_default() {
-    let shipped: Configuration<Dimensions> = Dimensions::DEFAULTS.parse().unwrap();
-    assert_eq!(*shipped, field());
+fn the_large_field_is_valid() {
     assert_eq!(large_field().check(), Ok(()));
     assert_eq!((large_field().length, large_field().width), (9.0, 6.0));
 }

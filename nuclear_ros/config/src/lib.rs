@@ -37,6 +37,7 @@
 //! # Ok::<(), nuclear_ros::BuildError>(())
 //! ```
 //!
+//! A struct that several reactors take can name its own file, as a [`ConfigFile`].
 //! [`Layers`] says which folders are read. [`Settings`] lists, overrides and follows the values.
 
 // A file becomes a `tree` whose nodes know their line. The trees of all layers are merged, and
@@ -45,6 +46,7 @@
 
 #![forbid(unsafe_code)]
 
+mod config_file;
 mod error;
 mod layers;
 mod origin;
@@ -59,6 +61,7 @@ mod word;
 #[doc(hidden)]
 pub mod written;
 
+pub use config_file::ConfigFile;
 pub use error::ConfigError;
 pub use layers::Layers;
 pub use origin::Origin;

@@ -3,7 +3,7 @@
 use crate::origin::Rank;
 use crate::store::{FileName, Reader};
 use crate::typed::{self, Check, Erased, Schema, Type};
-use crate::{ConfigError, Origin, Settings, tree};
+use crate::{ConfigError, ConfigFile, Origin, Settings, tree};
 use nuclear_ros_core::extend::{Cause, Declaration, Input, Stage, Value};
 use nuclear_ros_core::graph::Node;
 use nuclear_ros_core::{Binding, Codec, DropReason, Message};
@@ -31,13 +31,19 @@ impl<T> Configuration<T> {
     }
 }
 
+impl<T: DeserializeOwned> Configuration<T> {
+    pub(crate) fn read(yaml: &str) -> Result<T, ConfigError> {
+        let origin = Origin::new(Rank::CompiledIn, "the text");
+        typed::read_alone(&tree::parse(yaml.as_bytes(), &origin)?)
+    }
+}
+
 /// Reads YAML text by itself, with no layers and no plant.
 impl<T: DeserializeOwned> FromStr for Configuration<T> {
     type Err = ConfigError;
 
     fn from_str(yaml: &str) -> Result<Self, ConfigError> {
-        let origin = Origin::new(Rank::CompiledIn, "the text");
-        typed::read_alone(&tree::parse(yaml.as_bytes(), &origin)?).map(Self::new)
+        Self::read(yaml).map(Self::new)
     }
 }
 
@@ -125,6 +131,13 @@ pub trait Configured: Sized + sealed::Sealed {
         self,
         check: impl Fn(&T) -> Result<(), E> + Send + Sync + 'static,
     ) -> Self;
+
+    /// All three words at once, for a struct that carries its file, its defaults and its check.
+    fn configuration_of<T: ConfigFile>(self) -> Self {
+        self.configuration(T::FILE)
+            .defaults(T::DEFAULTS)
+            .checked_by(T::check)
+    }
 }
 
 mod sealed {
@@ -196,7 +209,7 @@ impl Request {
             _ => Err("a reaction takes one configuration file: bind another for the second")?,
         };
         if self.checks.iter().any(|(checked, _)| *checked != id) {
-            Err("`checked_by` must take the `T` of its `Configuration<T>`")?;
+            Err("`checked_by` and `configuration_of` must take the `T` of its `Configuration<T>`")?;
         }
         let origin = Origin::new(Rank::CompiledIn, format!("compiled-in {}", file.path));
         let defaults = self

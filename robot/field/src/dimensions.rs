@@ -1,5 +1,6 @@
 //! What `field.yaml` holds.
 
+use nuclear_ros_config::ConfigFile;
 use serde::{Deserialize, Serialize};
 
 /// The longest field or widest border, in metres. A length past it was written in other units.
@@ -7,8 +8,7 @@ const LARGEST: f32 = 30.0;
 
 /// The field's measures, in metres, between the middles of its lines.
 ///
-/// A reactor takes them with
-/// `.configuration(Dimensions::FILE).defaults(Dimensions::DEFAULTS).checked_by(Dimensions::check)`.
+/// A reactor takes them with `.configuration_of::<Dimensions>()`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Dimensions {
@@ -42,25 +42,10 @@ pub struct Dimensions {
     pub ball_diameter: f32,
 }
 
-/// The same as [`Dimensions::DEFAULTS`], for code that reads no YAML.
+/// RoboCup's kid-size field of 2013.
 impl Default for Dimensions {
     fn default() -> Self {
-        Self {
-            length: 6.0,
-            width: 4.0,
-            border: 0.7,
-            line_width: 0.05,
-            circle_diameter: 1.2,
-            goal_area_length: 0.6,
-            goal_area_width: 2.2,
-            penalty_mark_distance: 1.8,
-            mark_size: 0.1,
-            goal_width: 1.5,
-            goal_height: 0.8,
-            goal_depth: 0.5,
-            post_diameter: 0.1,
-            ball_diameter: 0.1,
-        }
+        Self::compiled_in()
     }
 }
 
@@ -70,14 +55,12 @@ macro_rules! named {
     };
 }
 
-impl Dimensions {
-    /// The name of the file.
-    pub const FILE: &str = "field.yaml";
-    /// The file as it is shipped: RoboCup's kid-size field of 2013.
-    pub const DEFAULTS: &str = include_str!("../../config/field.yaml");
+impl ConfigFile for Dimensions {
+    const FILE: &str = "field.yaml";
+    const DEFAULTS: &str = include_str!("../../config/field.yaml");
 
     /// Refuses measures that make no field, and names their keys.
-    pub fn check(&self) -> Result<(), String> {
+    fn check(&self) -> Result<(), String> {
         let all = named!(self: length, width, border, line_width, circle_diameter,
             goal_area_length, goal_area_width, penalty_mark_distance, mark_size,
             goal_width, goal_height, goal_depth, post_diameter, ball_diameter);
@@ -123,7 +106,6 @@ mod tests {
             change(&mut field);
             field.check().unwrap_err()
         };
-        assert_eq!(Dimensions::default().check(), Ok(()));
         assert!(refusal(|field| field.length = 6000.0).starts_with("length must be above 0"));
         assert!(refusal(|field| field.border = f32::NAN).starts_with("border must be above 0"));
         assert!(refusal(|field| field.width = 7.0).starts_with("width must be less than length"));

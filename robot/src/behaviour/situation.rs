@@ -102,9 +102,7 @@ impl Reactor for Assessor {
             .defaults(include_str!("../../config/behaviour/situation.yaml"));
         reactions
             .on(Self::configure_field)
-            .configuration(Dimensions::FILE)
-            .defaults(Dimensions::DEFAULTS)
-            .checked_by(Dimensions::check);
+            .configuration_of::<Dimensions>();
         reactions.on(Self::assess).at_rate(RATE);
     }
 }

@@ -107,13 +107,8 @@ impl Reactor for ControllerLink {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         reactions
             .on(Self::configure)
-            .configuration(GameSettings::FILE)
-            .defaults(GameSettings::DEFAULTS);
-        reactions
-            .on(Self::identify)
-            .configuration(Player::FILE)
-            .defaults(Player::DEFAULTS)
-            .checked_by(Player::check);
+            .configuration_of::<GameSettings>();
+        reactions.on(Self::identify).configuration_of::<Player>();
         reactions.on(Self::listen).startup().every(RETRY);
         reactions.on(Self::sum_up).shutdown();
 

@@ -11,6 +11,9 @@ use super::{GameState, Phase, Player, Score, Side};
 const HEADER: &[u8] = b"RGme";
 pub(super) const NO_TEAM: u8 = 255;
 pub(super) const MOST_PLAYERS: usize = 20;
+/// Two periods of a game, as both versions number them. 0 is normal time, and 2 extra time.
+const SHOOT_OUT: u8 = 1;
+const TIMEOUT: u8 = 3;
 
 /// A version of the protocol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,14 +88,9 @@ fn version_12(packet: &[u8; 688], player: Player) -> Result<Ruling, Ignored> {
     let (secondary_state, set_play_team, set_play_step) = (packet[12], packet[13], packet[14]);
     let ball_is_reserved = i16::from_le_bytes([packet[22], packet[23]]) > 0;
 
-    let mut game = teams.state(state)?;
-    if game.phase != Phase::Playing || ball_is_reserved {
-        game.kick_off = teams.side(kicking_team);
-    }
+    let mut game = teams.state(state, secondary_state, kicking_team, ball_is_reserved)?;
     match secondary_state {
-        0 | 2 => {}                                    // normal time, extra time
-        1 => game.kick_off = teams.side(kicking_team), // a shoot-out
-        3 => game.stopped = true,                      // a timeout
+        ..=TIMEOUT => {}
         4..=9 => {
             // The robots stand in step 0, line up in step 1, and stand again in step 2.
             game.lining_up = set_play_step == 1;
@@ -120,16 +118,10 @@ fn version_19(packet: &[u8; 198], player: Player) -> Result<Ruling, Ignored> {
     let (set_play, first_half, kicking_team) = (packet[11], packet[12], packet[13]);
     let ball_is_reserved = i16::from_le_bytes([packet[16], packet[17]]) > 0;
 
-    let mut game = teams.state(state)?;
-    game.stopped = stopped != 0;
-    if game.phase != Phase::Playing || ball_is_reserved {
-        game.kick_off = teams.side(kicking_team);
-    }
-    match game_phase {
-        0 | 2 => {}                                    // normal time, extra time
-        1 => game.kick_off = teams.side(kicking_team), // a shoot-out
-        3 => game.stopped = true,                      // a timeout
-        unknown => return Err(Ignored::Malformed("game phase", unknown)),
+    let mut game = teams.state(state, game_phase, kicking_team, ball_is_reserved)?;
+    game.stopped |= stopped != 0;
+    if game_phase > TIMEOUT {
+        return Err(Ignored::Malformed("game phase", game_phase));
     }
     match set_play {
         0 => {}
@@ -191,7 +183,14 @@ impl Teams {
         }
     }
 
-    fn state(&self, state: u8) -> Result<GameState, Ignored> {
+    /// What both versions say alike. `period` is version 12's secondary state, or version 19's game phase.
+    fn state(
+        &self,
+        state: u8,
+        period: u8,
+        kicking_team: u8,
+        ball_is_reserved: bool,
+    ) -> Result<GameState, Ignored> {
         let phase = match state {
             0 => Phase::Initial,
             1 => Phase::Ready,
@@ -200,8 +199,12 @@ impl Teams {
             4 => Phase::Finished,
             unknown => return Err(Ignored::Malformed("state", unknown)),
         };
+        // The packet goes on naming the team that kicked off, after the ball is free for both.
+        let is_kick_off = phase != Phase::Playing || ball_is_reserved || period == SHOOT_OUT;
         Ok(GameState {
             phase,
+            stopped: period == TIMEOUT,
+            kick_off: self.side(kicking_team).filter(|_| is_kick_off),
             penalised: self.penalised,
             score: self.score,
             ..GameState::default()

@@ -1,5 +1,6 @@
 //! Who this robot is.
 
+use nuclear_ros::ConfigFile;
 use serde::{Deserialize, Serialize};
 
 use super::packet::{MOST_PLAYERS, NO_TEAM};
@@ -13,11 +14,11 @@ pub struct Player {
     pub number: u8,
 }
 
-impl Player {
-    pub(crate) const FILE: &str = "player.yaml";
-    pub(crate) const DEFAULTS: &str = include_str!("../../config/player.yaml");
+impl ConfigFile for Player {
+    const FILE: &str = "player.yaml";
+    const DEFAULTS: &str = include_str!("../../config/player.yaml");
 
-    pub(crate) fn check(&self) -> Result<(), String> {
+    fn check(&self) -> Result<(), String> {
         let Self { team, number } = *self;
         if team == NO_TEAM {
             return Err(format!("team must be from 0 to 254, found {team}"));
@@ -33,6 +34,6 @@ impl Player {
 
 impl Default for Player {
     fn default() -> Self {
-        crate::defaults(Self::DEFAULTS)
+        Self::compiled_in()
     }
 }

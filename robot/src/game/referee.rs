@@ -32,13 +32,8 @@ impl Reactor for Referee {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         reactions
             .on(Self::configure)
-            .configuration(GameSettings::FILE)
-            .defaults(GameSettings::DEFAULTS);
-        reactions
-            .on(Self::measure)
-            .configuration(Dimensions::FILE)
-            .defaults(Dimensions::DEFAULTS)
-            .checked_by(Dimensions::check);
+            .configuration_of::<GameSettings>();
+        reactions.on(Self::measure).configuration_of::<Dimensions>();
         reactions.on(Self::obey);
         reactions.on(Self::notice_silence).every(WATCH_PERIOD);
     }

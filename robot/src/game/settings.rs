@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU16;
 
-use nuclear_ros::config;
+use nuclear_ros::{ConfigFile, config};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -21,13 +21,13 @@ pub(super) enum WhenSilent {
     Play,
 }
 
-impl GameSettings {
-    pub(super) const FILE: &str = "game.yaml";
-    pub(super) const DEFAULTS: &str = include_str!("../../config/game.yaml");
+impl ConfigFile for GameSettings {
+    const FILE: &str = "game.yaml";
+    const DEFAULTS: &str = include_str!("../../config/game.yaml");
 }
 
 impl Default for GameSettings {
     fn default() -> Self {
-        crate::defaults(Self::DEFAULTS)
+        Self::compiled_in()
     }
 }

@@ -26,9 +26,7 @@ impl Reactor for Learner {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         reactions
             .on(Self::configure)
-            .configuration("learning.yaml")
-            .defaults(LearningSettings::DEFAULTS)
-            .checked_by(LearningSettings::check);
+            .configuration_of::<LearningSettings>();
         reactions.on(Self::start).startup();
         reactions.on(Self::learn);
         reactions.on(Self::stop);

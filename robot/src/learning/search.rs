@@ -173,12 +173,14 @@ impl Search {
 
 #[cfg(test)]
 mod tests {
+    use nuclear_ros::ConfigFile;
+
     use super::super::Pace;
     use super::*;
 
     /// From the middle of each knob's range. `speed` is `None` for a fall.
     fn search(seed: u64, speed: impl Fn(f64) -> Option<f64>) -> Verdict {
-        let settings: LearningSettings = crate::defaults(LearningSettings::DEFAULTS);
+        let settings = LearningSettings::compiled_in();
         let start = Vec::from_iter(settings.knobs.iter().map(|it| (it.least + it.most) / 2.0));
         let (first, step) = (start[0], settings.knobs[0].step);
         let mut search = Search::new(settings, start, seed);

@@ -1,6 +1,6 @@
 //! What `learning.yaml` holds. That file explains each value.
 
-use nuclear_ros::config;
+use nuclear_ros::{ConfigFile, config};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -23,10 +23,11 @@ pub(super) struct Knob {
     pub(super) most: f64,
 }
 
-impl LearningSettings {
-    pub(super) const DEFAULTS: &str = include_str!("../../config/learning.yaml");
+impl ConfigFile for LearningSettings {
+    const FILE: &str = "learning.yaml";
+    const DEFAULTS: &str = include_str!("../../config/learning.yaml");
 
-    pub(super) fn check(&self) -> Result<(), String> {
+    fn check(&self) -> Result<(), String> {
         for (index, knob) in self.knobs.iter().enumerate() {
             let Knob {
                 name, least, most, ..

@@ -1,7 +1,7 @@
 //! A short memory of obstacles, since the camera sees little at once.
 
 use darwin_body::frame::Odometry;
-use nuclear_ros::{Time, config};
+use nuclear_ros::{ConfigFile, Time, config};
 use serde::{Deserialize, Serialize};
 
 use super::{KnownObstacle, ObstacleMap, Spot, seconds_between};
@@ -25,13 +25,14 @@ pub struct ObstacleTracking {
     wander: f32,
 }
 
-impl ObstacleTracking {
-    pub(super) const DEFAULTS: &str = include_str!("../../config/obstacle_tracker.yaml");
+impl ConfigFile for ObstacleTracking {
+    const FILE: &str = "obstacle_tracker.yaml";
+    const DEFAULTS: &str = include_str!("../../config/obstacle_tracker.yaml");
 }
 
 impl Default for ObstacleTracking {
     fn default() -> Self {
-        crate::defaults(Self::DEFAULTS)
+        Self::compiled_in()
     }
 }
 

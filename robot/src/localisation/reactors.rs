@@ -47,13 +47,10 @@ impl Reactor for Localiser {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         reactions
             .on(Self::configure)
-            .configuration("localisation.yaml")
-            .defaults(LocalisationSettings::DEFAULTS);
+            .configuration_of::<LocalisationSettings>();
         reactions
             .on(Self::set_field)
-            .configuration(Dimensions::FILE)
-            .defaults(Dimensions::DEFAULTS)
-            .checked_by(Dimensions::check);
+            .configuration_of::<Dimensions>();
         reactions.on(Self::relocate).priority(Priority::Low);
         reactions
             .on(Self::see_lines)
@@ -134,8 +131,7 @@ impl Reactor for BallTracker {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         reactions
             .on(Self::configure)
-            .configuration("ball_tracker.yaml")
-            .defaults(BallTracking::DEFAULTS);
+            .configuration_of::<BallTracking>();
         reactions
             .on(Self::track)
             .keep_newest(2)
@@ -165,8 +161,7 @@ impl Reactor for ObstacleTracker {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         reactions
             .on(Self::configure)
-            .configuration("obstacle_tracker.yaml")
-            .defaults(ObstacleTracking::DEFAULTS);
+            .configuration_of::<ObstacleTracking>();
         reactions
             .on(Self::track)
             .keep_newest(2)

@@ -31,9 +31,7 @@ impl Reactor for Simulator {
             .checked_by(Settings::check);
         reactions
             .on(Self::configure_field)
-            .configuration(Dimensions::FILE)
-            .defaults(Dimensions::DEFAULTS)
-            .checked_by(Dimensions::check);
+            .configuration_of::<Dimensions>();
         reactions.on(Self::start).startup();
         reactions.on(Self::observe).every(TRUTH_PERIOD);
         reactions.on(Self::finish);

@@ -52,11 +52,7 @@ impl Reactor for TeamPlay {
             .on(Self::configure)
             .configuration("team.yaml")
             .defaults(include_str!("../../config/team.yaml"));
-        reactions
-            .on(Self::identify)
-            .configuration(Player::FILE)
-            .defaults(Player::DEFAULTS)
-            .checked_by(Player::check);
+        reactions.on(Self::identify).configuration_of::<Player>();
         reactions.on(Self::hear);
         reactions.on(Self::confer).every(REPORT_PERIOD);
     }

@@ -7,13 +7,11 @@ use nuclear_ros::{
 };
 use serde::{Deserialize, Serialize};
 
+use super::stage::VisionStage;
 use super::{ClassifiedImage, FieldView, Image, Lens, LookUpTable, Palette, Viewpoint};
 use crate::sensing::Sensors;
 
 /// Pairs each [`Image`] with the body's pose at the moment it was taken, and classifies it.
-///
-/// Like every stage, it runs at low priority, so that a reflex pre-empts it. It keeps only each
-/// camera's newest frame waiting, so that a slow machine sees fewer frames rather than older ones.
 #[derive(Default)]
 pub struct Classifier {
     table: Option<LookUpTable>,
@@ -30,20 +28,14 @@ impl Reactor for Classifier {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         reactions
             .on(Self::configure)
-            .configuration(Palette::FILE)
-            .defaults(Palette::DEFAULTS)
-            .checked_by(Palette::check)
+            .configuration_of::<Palette>()
             .priority(Priority::Low);
         reactions
             .on(Self::configure_viewpoint)
             .configuration("viewpoint.yaml")
             .defaults(include_str!("../../config/viewpoint.yaml"))
             .priority(Priority::Low);
-        reactions
-            .on(Self::classify)
-            .per_source()
-            .keep_newest(1)
-            .priority(Priority::Low);
+        reactions.on(Self::classify).vision_stage();
     }
 }
 

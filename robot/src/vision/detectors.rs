@@ -3,6 +3,7 @@
 use darwin_field::Dimensions;
 use nuclear_ros::{Configuration, Configured, Priority, Reactions, Reactor, Trigger};
 
+use super::stage::VisionStage;
 use super::{
     BallSettings, Balls, ClassifiedImage, FieldLines, FieldView, GoalPosts, LineSettings,
     ObstacleSettings, Obstacles,
@@ -13,11 +14,7 @@ pub struct FieldFinder;
 
 impl Reactor for FieldFinder {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
-        reactions
-            .on(Self::find)
-            .per_source()
-            .keep_newest(1)
-            .priority(Priority::Low);
+        reactions.on(Self::find).vision_stage();
     }
 }
 
@@ -38,20 +35,13 @@ impl Reactor for BallDetector {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         reactions
             .on(Self::configure)
-            .configuration(BallSettings::FILE)
-            .defaults(BallSettings::DEFAULTS)
+            .configuration_of::<BallSettings>()
             .priority(Priority::Low);
         reactions
             .on(Self::configure_field)
-            .configuration(Dimensions::FILE)
-            .defaults(Dimensions::DEFAULTS)
-            .checked_by(Dimensions::check)
+            .configuration_of::<Dimensions>()
             .priority(Priority::Low);
-        reactions
-            .on(Self::detect)
-            .per_source()
-            .keep_newest(1)
-            .priority(Priority::Low);
+        reactions.on(Self::detect).vision_stage();
     }
 }
 
@@ -79,15 +69,9 @@ impl Reactor for PostDetector {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         reactions
             .on(Self::configure_field)
-            .configuration(Dimensions::FILE)
-            .defaults(Dimensions::DEFAULTS)
-            .checked_by(Dimensions::check)
+            .configuration_of::<Dimensions>()
             .priority(Priority::Low);
-        reactions
-            .on(Self::detect)
-            .per_source()
-            .keep_newest(1)
-            .priority(Priority::Low);
+        reactions.on(Self::detect).vision_stage();
     }
 }
 
@@ -112,20 +96,13 @@ impl Reactor for LineDetector {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         reactions
             .on(Self::configure)
-            .configuration(LineSettings::FILE)
-            .defaults(LineSettings::DEFAULTS)
+            .configuration_of::<LineSettings>()
             .priority(Priority::Low);
         reactions
             .on(Self::configure_field)
-            .configuration(Dimensions::FILE)
-            .defaults(Dimensions::DEFAULTS)
-            .checked_by(Dimensions::check)
+            .configuration_of::<Dimensions>()
             .priority(Priority::Low);
-        reactions
-            .on(Self::detect)
-            .per_source()
-            .keep_newest(1)
-            .priority(Priority::Low);
+        reactions.on(Self::detect).vision_stage();
     }
 }
 
@@ -153,14 +130,9 @@ impl Reactor for ObstacleDetector {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         reactions
             .on(Self::configure)
-            .configuration(ObstacleSettings::FILE)
-            .defaults(ObstacleSettings::DEFAULTS)
+            .configuration_of::<ObstacleSettings>()
             .priority(Priority::Low);
-        reactions
-            .on(Self::detect)
-            .per_source()
-            .keep_newest(1)
-            .priority(Priority::Low);
+        reactions.on(Self::detect).vision_stage();
     }
 }
 

@@ -6,6 +6,7 @@
 mod calibration;
 mod classifier;
 mod detectors;
+mod stage;
 mod table_command;
 
 pub use darwin_vision::*;

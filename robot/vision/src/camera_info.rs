@@ -2,11 +2,10 @@
 //! `camera_calibration_parsers` reads and writes.
 
 use glam::Vec2;
-use nuclear_ros::config;
+use nuclear_ros::{ConfigFile, config};
 use serde::{Deserialize, Serialize};
 
 use crate::Lens;
-use crate::settings::settings_file;
 
 /// What a calibration file holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,11 +43,12 @@ struct RegionOfInterest {
     do_rectify: bool,
 }
 
-settings_file!(CameraInfo, "camera_info.yaml");
+impl ConfigFile for CameraInfo {
+    const FILE: &str = "camera_info.yaml";
+    const DEFAULTS: &str = include_str!("../../config/camera_info.yaml");
 
-impl CameraInfo {
     /// Says what cannot be used, if anything.
-    pub fn check(&self) -> Result<(), String> {
+    fn check(&self) -> Result<(), String> {
         let (matrix, distortion) = (&self.camera_matrix.data, &self.distortion_coefficients.data);
         let (width, height) = (self.image_width, self.image_height);
         let is_pinhole = matches!(matrix[..], [fx, 0.0, cx, 0.0, fy, cy, 0.0, 0.0, 1.0]
@@ -80,8 +80,10 @@ impl CameraInfo {
             false => Err("roi must be the whole frame: calibrate the cropped frames".to_owned()),
         }
     }
+}
 
-    /// The lens that it describes. It must have passed [`check`](Self::check).
+impl CameraInfo {
+    /// The lens that it describes. It must have passed [`check`](ConfigFile::check).
     pub fn lens(&self) -> Lens {
         let entry = |matrix: &Matrix, index| matrix.data.get(index).map_or(0.0, |&it| it as f32);
         let pair = |indices: [usize; 2]| Vec2::from(indices.map(|i| entry(&self.camera_matrix, i)));

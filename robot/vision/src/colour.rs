@@ -3,11 +3,10 @@
 use std::ops::RangeInclusive;
 
 use glam::Vec3;
-use nuclear_ros::config;
+use nuclear_ros::{ConfigFile, config};
 use serde::{Deserialize, Serialize};
 
 use crate::Rgb;
-use crate::settings::settings_file;
 
 /// What a pixel looks like.
 ///
@@ -54,18 +53,12 @@ pub struct Palette {
     pub carpet: Option<Rgb>,
 }
 
-settings_file!(Palette, "classifier.yaml");
-
-impl Palette {
-    /// The version of the file's format that this program reads and writes.
-    pub const VERSION: u32 = 1;
-    /// From this level up, a channel may have been brighter than the sensor can tell.
-    const CLIPPED: f32 = 240.0;
-    /// Below this chroma a hue is mostly sensor noise.
-    pub(crate) const LEAST_CHROMA: f32 = 12.0;
+impl ConfigFile for Palette {
+    const FILE: &str = "classifier.yaml";
+    const DEFAULTS: &str = include_str!("../../config/classifier.yaml");
 
     /// Says which values disagree, if any do.
-    pub fn check(&self) -> Result<(), String> {
+    fn check(&self) -> Result<(), String> {
         if self.version != Self::VERSION {
             return Err(format!(
                 "version must be {}, found {}: make the file again with `darwin table`",
@@ -89,6 +82,21 @@ impl Palette {
             )),
         }
     }
+}
+
+impl Default for Palette {
+    fn default() -> Self {
+        Self::compiled_in()
+    }
+}
+
+impl Palette {
+    /// The version of the file's format that this program reads and writes.
+    pub const VERSION: u32 = 1;
+    /// From this level up, a channel may have been brighter than the sensor can tell.
+    const CLIPPED: f32 = 240.0;
+    /// Below this chroma a hue is mostly sensor noise.
+    pub(crate) const LEAST_CHROMA: f32 = 12.0;
 
     /// The colour of a pixel that is `seen` in a light with these `gains`.
     pub(crate) fn colour_under(&self, seen: Vec3, gains: Vec3) -> Colour {

@@ -37,7 +37,6 @@ mod obstacles;
 mod perspective;
 mod posts;
 mod scene;
-mod settings;
 mod sighting;
 mod table;
 mod venue;

@@ -2,12 +2,11 @@
 
 use darwin_field::Dimensions;
 use glam::Vec2;
-use nuclear_ros::{Message, config};
+use nuclear_ros::{ConfigFile, Message, config};
 use serde::{Deserialize, Serialize};
 
 use crate::image::luma;
 use crate::perspective::Perspective;
-use crate::settings::settings_file;
 use crate::{Boundary, ClassifiedImage, Colour, FieldView, Frame, Sighting};
 
 /// How many columns are scanned. Rows are as far apart.
@@ -50,7 +49,16 @@ pub struct LineSettings {
     pub most_points: usize,
 }
 
-settings_file!(LineSettings, "line_detector.yaml");
+impl ConfigFile for LineSettings {
+    const FILE: &str = "line_detector.yaml";
+    const DEFAULTS: &str = include_str!("../../config/line_detector.yaml");
+}
+
+impl Default for LineSettings {
+    fn default() -> Self {
+        Self::compiled_in()
+    }
+}
 
 /// Finds points on the lines, if the frame has a viewpoint.
 ///

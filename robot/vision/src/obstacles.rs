@@ -1,11 +1,10 @@
 //! Obstacles: robots, and whatever else stands on the field.
 
 use glam::Vec2;
-use nuclear_ros::{Message, config};
+use nuclear_ros::{ConfigFile, Message, config};
 use serde::{Deserialize, Serialize};
 
 use crate::perspective::Perspective;
-use crate::settings::settings_file;
 use crate::{Boundary, ClassifiedImage, FieldView, Frame, Sighting};
 
 /// One in this many of the grid's columns is searched.
@@ -54,7 +53,16 @@ pub struct ObstacleSettings {
     pub range: f32,
 }
 
-settings_file!(ObstacleSettings, "obstacle_detector.yaml");
+impl ConfigFile for ObstacleSettings {
+    const FILE: &str = "obstacle_detector.yaml";
+    const DEFAULTS: &str = include_str!("../../config/obstacle_detector.yaml");
+}
+
+impl Default for ObstacleSettings {
+    fn default() -> Self {
+        Self::compiled_in()
+    }
+}
 
 /// Finds the obstacles, if the frame has a viewpoint.
 ///

@@ -3,8 +3,8 @@
 use crate::rig::{Folder, Gains, Gait};
 use nuclear_ros::config::{Layers, Settings};
 use nuclear_ros::{
-    Binder, Builder, Configuration, Configured, Message, PowerPlant, Probe, Reactions, Reactor,
-    Trigger,
+    Binder, Builder, ConfigFile, Configuration, Configured, Message, PowerPlant, Probe, Reactions,
+    Reactor, Trigger,
 };
 use std::sync::mpsc::channel;
 
@@ -135,6 +135,41 @@ fn a_check_of_the_whole_struct_blames_the_highest_key_that_it_names() {
         error,
         "Walk::tune: role/r/walk.yaml line 3: p must be above d"
     );
+}
+
+impl ConfigFile for Gains {
+    const FILE: &str = "gains.yaml";
+    const DEFAULTS: &str = "{p: 8, d: 1}";
+
+    fn check(&self) -> Result<(), String> {
+        match self.p > self.d {
+            true => Ok(()),
+            false => Err("p must be above d".into()),
+        }
+    }
+}
+
+impl ConfigFile for Gait {
+    const FILE: &str = "walk.yaml";
+}
+
+#[test]
+fn a_struct_brings_its_own_file_defaults_and_check() {
+    let folder = Folder::new();
+    folder.write("gains.yaml", "d: 2");
+    let builder = plant(folder.layers(), |reactions| {
+        reactions.on(Walk::tune).configuration_of::<Gains>();
+        reactions.on(Walk::configure).configuration_of::<Gait>();
+    });
+    let plant = builder.stepped().unwrap();
+    let settings = Settings::of(plant.handle());
+    let values = ["gains.p", "gains.d", "walk.steps"].map(|key| settings.get(key).unwrap().value);
+    assert_eq!(values, [8.0.into(), 2.0.into(), 4.into()]);
+    let refusal = settings.set("a test", [("gains.d", 9.into())]).unwrap_err();
+    assert_eq!(refusal.to_string(), "a test: p must be above d");
+
+    assert_eq!(Gains::compiled_in(), Gains { p: 8.0, d: 1.0 });
+    assert_eq!(Gait::compiled_in(), Gait::default());
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use darwin_body::{Point, Vector};
 use darwin_field::frame::Field;
 use darwin_field::{Dimensions, End, wrap_angle};
-use nuclear_ros::config;
+use nuclear_ros::{ConfigFile, config};
 use serde::{Deserialize, Serialize};
 
 use super::{Circle, towards};
@@ -60,9 +60,12 @@ struct Penalties {
     detour: f32,
 }
 
-impl AimSettings {
-    pub(crate) const DEFAULTS: &str = include_str!("../../../config/behaviour/aim.yaml");
+impl ConfigFile for AimSettings {
+    const FILE: &str = "behaviour/aim.yaml";
+    const DEFAULTS: &str = include_str!("../../../config/behaviour/aim.yaml");
+}
 
+impl AimSettings {
     /// The best kick, where `easiest` is the direction that needs no walking round the ball.
     pub(crate) fn aim(
         &self,
@@ -148,7 +151,7 @@ mod tests {
     use super::*;
 
     fn aim(x: f32, y: f32, easiest: f32, obstacles: &[Circle]) -> Aim {
-        let settings: AimSettings = crate::defaults(AimSettings::DEFAULTS);
+        let settings = AimSettings::compiled_in();
         let ball = Point::new(x, y, 0.0);
         settings.aim(ball, easiest, obstacles, &Dimensions::default())
     }

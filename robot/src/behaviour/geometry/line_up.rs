@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use darwin_body::{Point, Side};
 use darwin_field::frame::{Field, Ground};
 use darwin_field::{Pose, wrap_angle};
-use nuclear_ros::config;
+use nuclear_ros::{ConfigFile, config};
 use serde::{Deserialize, Serialize};
 
 use crate::motion::skill::Kick;
@@ -36,10 +36,11 @@ pub(crate) struct LineUp {
     pub(crate) most_ball_speed: f32,
 }
 
-impl LineUp {
-    pub(crate) const DEFAULTS: &str = include_str!("../../../config/behaviour/line_up.yaml");
+impl ConfigFile for LineUp {
+    const FILE: &str = "behaviour/line_up.yaml";
+    const DEFAULTS: &str = include_str!("../../../config/behaviour/line_up.yaml");
 
-    pub(crate) fn check(&self) -> Result<(), String> {
+    fn check(&self) -> Result<(), String> {
         let (margin, most) = (self.window_margin, half(Kick::AHEAD).min(half(Kick::ASIDE)));
         match margin < most {
             true => Ok(()),
@@ -48,7 +49,9 @@ impl LineUp {
             )),
         }
     }
+}
 
+impl LineUp {
     /// The foot whose place is the nearer, with a bias for the one that was chosen before.
     pub(crate) fn foot(&self, robot: Pose<Ground, Shot>, before: Option<Side>) -> Side {
         let bias = before.map_or(0.0, |foot| foot.sign() * self.foot_loyalty / 2.0);
@@ -113,7 +116,7 @@ mod tests {
     use super::*;
 
     fn line_up() -> LineUp {
-        crate::defaults(LineUp::DEFAULTS)
+        LineUp::compiled_in()
     }
 
     #[test]

@@ -24,11 +24,7 @@ pub struct KickPlanner {
 
 impl Reactor for KickPlanner {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
-        reactions
-            .on(Self::configure)
-            .configuration("behaviour/line_up.yaml")
-            .defaults(LineUp::DEFAULTS)
-            .checked_by(LineUp::check);
+        reactions.on(Self::configure).configuration_of::<LineUp>();
         reactions.on(Self::start);
         reactions.provide(Self::kick_to);
     }

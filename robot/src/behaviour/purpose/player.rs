@@ -63,9 +63,7 @@ impl Reactor for Player {
             .defaults(include_str!("../../../config/behaviour/errand.yaml"));
         reactions
             .on(Self::configure_field)
-            .configuration(Dimensions::FILE)
-            .defaults(Dimensions::DEFAULTS)
-            .checked_by(Dimensions::check);
+            .configuration_of::<Dimensions>();
         reactions.on(Self::request).startup();
         reactions.on(Self::take_errand).keep_newest(1);
         // A fall ends every strategy, and each begins afresh once the robot is up.

@@ -23,8 +23,7 @@ impl Reactor for Attacker {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         reactions
             .on(Self::configure)
-            .configuration("behaviour/aim.yaml")
-            .defaults(AimSettings::DEFAULTS);
+            .configuration_of::<AimSettings>();
         reactions.on(Self::start);
         reactions.provide(Self::attack);
     }

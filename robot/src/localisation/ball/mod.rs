@@ -7,7 +7,7 @@
 mod track;
 
 use darwin_body::frame::Odometry;
-use nuclear_ros::{Time, config};
+use nuclear_ros::{ConfigFile, Time, config};
 use serde::{Deserialize, Serialize};
 
 use self::track::Track;
@@ -30,13 +30,14 @@ pub struct BallTracking {
     sightings: u32,
 }
 
-impl BallTracking {
-    pub(super) const DEFAULTS: &str = include_str!("../../../config/ball_tracker.yaml");
+impl ConfigFile for BallTracking {
+    const FILE: &str = "ball_tracker.yaml";
+    const DEFAULTS: &str = include_str!("../../../config/ball_tracker.yaml");
 }
 
 impl Default for BallTracking {
     fn default() -> Self {
-        crate::defaults(Self::DEFAULTS)
+        Self::compiled_in()
     }
 }
 

@@ -1,6 +1,6 @@
 //! What `localisation.yaml` holds.
 
-use nuclear_ros::config;
+use nuclear_ros::{ConfigFile, config};
 use serde::{Deserialize, Serialize};
 
 /// How the robot's pose is found. `localisation.yaml` explains each value.
@@ -36,13 +36,13 @@ pub(super) struct Drift {
     pub(super) off_feet_heading: f32,
 }
 
-impl LocalisationSettings {
-    pub(in crate::localisation) const DEFAULTS: &str =
-        include_str!("../../../config/localisation.yaml");
+impl ConfigFile for LocalisationSettings {
+    const FILE: &str = "localisation.yaml";
+    const DEFAULTS: &str = include_str!("../../../config/localisation.yaml");
 }
 
 impl Default for LocalisationSettings {
     fn default() -> Self {
-        crate::defaults(Self::DEFAULTS)
+        Self::compiled_in()
     }
 }

@@ -11,12 +11,11 @@ mod search;
 mod sighting;
 
 use darwin_field::Dimensions;
-use nuclear_ros::{Message, config};
+use nuclear_ros::{ConfigFile, Message, config};
 use serde::{Deserialize, Serialize};
 
 use self::search::Search;
 use crate::perspective::Perspective;
-use crate::settings::settings_file;
 use crate::{Circle, FieldView, Frame, Sighting};
 
 /// A candidate with this share of the best one's confidence describes the ball as well.
@@ -69,7 +68,16 @@ pub struct BallSettings {
     pub flight_height: f32,
 }
 
-settings_file!(BallSettings, "ball_detector.yaml");
+impl ConfigFile for BallSettings {
+    const FILE: &str = "ball_detector.yaml";
+    const DEFAULTS: &str = include_str!("../../../config/ball_detector.yaml");
+}
+
+impl Default for BallSettings {
+    fn default() -> Self {
+        Self::compiled_in()
+    }
+}
 
 /// Finds the balls on the field. With no field in view there are none.
 ///

@@ -2,7 +2,7 @@
 
 use darwin_body::Vector;
 use darwin_vision::{CameraInfo, Lens, Vec2};
-use nuclear_ros::Configuration;
+use nuclear_ros::{ConfigFile, Configuration};
 
 /// In the layout of `camera_calibration`'s `ost.yaml`.
 const SAVED: &str = "\

@@ -4,7 +4,7 @@ use darwin_field::Dimensions;
 use darwin_vision::{
     self as vision, BallSettings, Circle, Image, LookUpTable, Palette, Rgb, Scene,
 };
-use nuclear_ros::Configuration;
+use nuclear_ros::{ConfigFile, Configuration};
 
 const BOXES: &str = "image,label,xmin,ymin,xmax,ymax\na.png,ball,60,70,100,110\n";
 const CARPET: Rgb = [50, 80, 150];
