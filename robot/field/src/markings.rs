@@ -93,7 +93,7 @@ impl Dimensions {
     }
 
     /// The middle of a penalty mark.
-    pub fn penalty_mark(&self, end: End) -> Point<Field> {
+    pub(crate) fn penalty_mark(&self, end: End) -> Point<Field> {
         let x = self.length / 2.0 - self.penalty_mark_distance;
         Point::new(end.sign() * x, 0.0, 0.0)
     }

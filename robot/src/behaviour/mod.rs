@@ -1,25 +1,25 @@
 //! What the robot does in a game of soccer, as Director providers in the layers of Sims and
 //! Houliston's report.
 //!
-//! A [`purpose`] says what the robot is for, a [`strategy`] what to do about it now, and
-//! [`planning`] how, down to the [skills](crate::motion::skill). All decide from one [`Situation`],
+//! A `purpose` says what the robot is for, a `strategy` what to do about it now, and
+//! `planning` how, down to the [skills](crate::motion::skill). All decide from one `Situation`,
 //! twenty times a second, and leave the arithmetic to the pure functions of `geometry`.
 
 mod geometry;
 mod messages;
 mod narrator;
-pub mod planning;
-pub mod purpose;
+mod planning;
+mod purpose;
 mod situation;
-pub mod strategy;
+mod strategy;
 
 use nuclear_ros::Builder;
 
-pub use geometry::Circle;
+pub(crate) use geometry::Circle;
 pub use messages::{Activity, GoalPose, PlannedPath};
-pub use narrator::Narrator;
+use narrator::Narrator;
 pub use purpose::Position;
-pub use situation::{Assessor, Ball, Situation};
+pub(crate) use situation::{Assessor, Ball, Situation};
 
 /// Installs every layer above the skills. The plant also needs [`motion`](crate::motion::install),
 /// and a source of [`RobotPose`](crate::localisation::RobotPose).

@@ -8,7 +8,7 @@ use crate::motion::Stability;
 
 /// Logs each change of [`Activity`], and each find, loss, kick and fall.
 #[derive(Default)]
-pub struct Narrator {
+pub(crate) struct Narrator {
     activity: Option<Activity>,
     stability: Option<Stability>,
     has_ball: bool,

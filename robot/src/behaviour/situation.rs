@@ -22,54 +22,52 @@ const RATE: f64 = 20.0;
 /// One transform put the robot, the ball and the obstacles on the field. So they are right relative
 /// to each other even when the robot's pose is wrong.
 #[derive(Clone, Debug, Message)]
-#[non_exhaustive]
-pub struct Situation {
+pub(crate) struct Situation {
     /// When it was assessed.
-    pub time: Time,
+    pub(crate) time: Time,
     /// The field's measures.
-    pub field: Dimensions,
+    pub(crate) field: Dimensions,
     /// The robot, taken between its ankles, which sway less than its torso.
-    pub robot: Pose<Ground, Field>,
+    pub(crate) robot: Pose<Ground, Field>,
     /// Whether that is known well enough to tell where a kick would go.
-    pub is_sure: bool,
+    pub(crate) is_sure: bool,
     /// Where its camera is.
-    pub camera: Point<Field>,
+    pub(crate) camera: Point<Field>,
     /// The way back to the frame that skills work in.
-    pub field_to_odometry: Pose<Field, Odometry>,
+    pub(crate) field_to_odometry: Pose<Field, Odometry>,
     /// How steady it is.
-    pub stability: Stability,
+    pub(crate) stability: Stability,
     /// The ball, unless it is lost or out of play.
-    pub ball: Option<Ball>,
+    pub(crate) ball: Option<Ball>,
     /// The other robots.
-    pub obstacles: Vec<Circle>,
+    pub(crate) obstacles: Vec<Circle>,
     /// What the referee has said.
-    pub game: GameState,
+    pub(crate) game: GameState,
     /// What the team has agreed.
-    pub duty: Duty,
+    pub(crate) duty: Duty,
 }
 
 /// The ball, as far as it is known.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Ball {
+pub(crate) struct Ball {
     /// The point on the ground under it.
-    pub position: Point<Field>,
+    pub(crate) position: Point<Field>,
     /// Where it will have stopped rolling.
-    pub resting_place: Point<Field>,
+    pub(crate) resting_place: Point<Field>,
     /// In metres a second.
-    pub speed: f32,
+    pub(crate) speed: f32,
     /// The seconds since this robot saw it. Infinite if it knows only from a team-mate.
-    pub unseen_for: f32,
+    pub(crate) unseen_for: f32,
 }
 
 impl Situation {
     /// How far a point is from the robot.
-    pub fn distance_to(&self, point: Point<Field>) -> f32 {
+    pub(crate) fn distance_to(&self, point: Point<Field>) -> f32 {
         (point - self.robot.position()).norm()
     }
 
     /// The seconds that have passed since `earlier`.
-    pub fn seconds_since(&self, earlier: Time) -> f32 {
+    pub(crate) fn seconds_since(&self, earlier: Time) -> f32 {
         (self.time - earlier).as_secs_f32()
     }
 }
@@ -89,7 +87,7 @@ struct SituationSettings {
 
 /// Emits the [`Situation`], from when the robot has a pose.
 #[derive(Default)]
-pub struct Assessor {
+pub(crate) struct Assessor {
     settings: Configuration<SituationSettings>,
     field: Dimensions,
 }

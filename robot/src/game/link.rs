@@ -78,7 +78,7 @@ enum Port {
 
 impl ControllerLink {
     /// Hears broadcasts, and what is sent to this machine, on every network.
-    pub fn on_every_network() -> Self {
+    pub(crate) fn on_every_network() -> Self {
         Self::new(|port| {
             let any = (Ipv4Addr::UNSPECIFIED, port);
             Udp::unicast(any).and_broadcast().shared()

@@ -8,7 +8,7 @@ const FILE: &str = "walk.yaml";
 
 /// The `walk.yaml` of a folder that `--config` can then read.
 #[derive(Clone, Debug)]
-pub struct Layer {
+pub(crate) struct Layer {
     folder: PathBuf,
     may_overwrite: bool,
 }
@@ -23,7 +23,7 @@ pub(super) enum LayerError {
 
 impl Layer {
     /// Nothing is touched until the plant starts.
-    pub fn new(folder: impl Into<PathBuf>, may_overwrite: bool) -> Self {
+    pub(crate) fn new(folder: impl Into<PathBuf>, may_overwrite: bool) -> Self {
         let folder = folder.into();
         Self {
             folder,

@@ -11,7 +11,7 @@ use super::{Layer, Trial};
 use crate::Outcome;
 
 /// Tunes `walk.yaml` over the [`Trial`]s, writes a [`Layer`], and stops the plant.
-pub struct Learner {
+pub(crate) struct Learner {
     layer: Layer,
     seed: u64,
     settings: Option<Configuration<LearningSettings>>,
@@ -35,7 +35,7 @@ impl Reactor for Learner {
 
 impl Learner {
     /// The seed decides which gaits it tries.
-    pub fn new(layer: Layer, seed: u64) -> Self {
+    pub(crate) fn new(layer: Layer, seed: u64) -> Self {
         Self {
             layer,
             seed,

@@ -10,7 +10,7 @@ mod search;
 mod settings;
 mod trial;
 
-pub use layer::Layer;
-pub use learner::Learner;
-pub use runner::Runner;
-pub use trial::{Pace, Trial};
+pub(crate) use layer::Layer;
+pub(crate) use learner::Learner;
+pub(crate) use runner::Runner;
+pub(crate) use trial::{Pace, Trial};

@@ -28,7 +28,7 @@ const LINED_UP: f32 = 0.25;
 
 /// Dashes to and fro at full speed, and emits a [`Trial`] for each dash with the turn after it.
 #[derive(Default)]
-pub struct Runner {
+pub(crate) struct Runner {
     stage: Stage,
     /// The heading that it turns to, or holds.
     course: f32,

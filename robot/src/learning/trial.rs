@@ -9,7 +9,7 @@ use crate::sensing::Sensors;
 
 /// How a dash, and the turn after it, went.
 #[derive(Clone, Copy, Debug, PartialEq, Message)]
-pub enum Trial {
+pub(crate) enum Trial {
     /// The robot stayed on its feet.
     Finished(Pace),
     /// It did not.
@@ -18,12 +18,12 @@ pub enum Trial {
 
 /// How the robot walked once it was up to speed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pace {
+pub(crate) struct Pace {
     /// In metres a second, by odometry.
-    pub speed: f32,
+    pub(crate) speed: f32,
     /// How far the torso's roll and pitch strayed from their means, in degrees: the root mean
     /// square. It rises as a gait comes near to falling.
-    pub wobble: f32,
+    pub(crate) wobble: f32,
 }
 
 impl Trial {

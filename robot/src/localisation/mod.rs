@@ -20,7 +20,7 @@ pub use messages::{
 };
 pub use obstacles::{ObstacleFilter, ObstacleTracking};
 pub use pose::{LocalisationSettings, OffTheField, PoseFilter, Stride};
-pub use reactors::{BallTracker, Localiser, ObstacleTracker, install};
+pub(crate) use reactors::install;
 pub use spot::Spot;
 
 /// The seconds from `then` to `now`, or zero if `then` is later.

@@ -19,7 +19,7 @@ use crate::vision::{Balls, FieldLines, Frame, GoalPosts, Obstacles, Sighting};
 const POSE_PERIOD: Duration = Duration::from_nanos(1_000_000_000 / 30);
 
 /// Installs all three reactors. They need sensing, and vision's detectors.
-pub fn install(plant: Builder) -> Builder {
+pub(crate) fn install(plant: Builder) -> Builder {
     plant
         .install(Localiser::default())
         .install(BallTracker::default())
@@ -27,7 +27,7 @@ pub fn install(plant: Builder) -> Builder {
 }
 
 /// Emits the [`RobotPose`], from [`Sensors`], [`FieldLines`] and [`GoalPosts`]. It obeys [`Relocate`].
-pub struct Localiser {
+pub(crate) struct Localiser {
     filter: PoseFilter,
     settings: Configuration<LocalisationSettings>,
     was_certain: bool,
@@ -122,7 +122,7 @@ impl Localiser {
 
 /// Turns each frame's [`Balls`] into a [`BallEstimate`].
 #[derive(Default)]
-pub struct BallTracker {
+pub(crate) struct BallTracker {
     filter: BallFilter,
     settings: Configuration<BallTracking>,
 }
@@ -152,7 +152,7 @@ impl BallTracker {
 
 /// Turns each frame's [`Obstacles`] into an [`ObstacleMap`].
 #[derive(Default)]
-pub struct ObstacleTracker {
+pub(crate) struct ObstacleTracker {
     filter: ObstacleFilter,
     settings: Configuration<ObstacleTracking>,
 }

@@ -60,7 +60,7 @@ impl Default for NodeOptions {
 
 impl NodeOptions {
     /// The node `darwin`, with no topics yet.
-    pub fn node(&self) -> Bridge {
+    pub(crate) fn node(&self) -> Bridge {
         Bridge::new("darwin")
             .transport(self.transport.clone())
             .ros_args(self.ros_args.clone())
@@ -69,12 +69,12 @@ impl NodeOptions {
 }
 
 /// Adds the topics of the camera and the ball detector. The plant needs [`vision`](crate::vision).
-pub fn with_vision(node: Bridge, prefix: &FramePrefix) -> Bridge {
+pub(crate) fn with_vision(node: Bridge, prefix: &FramePrefix) -> Bridge {
     camera::export(node, prefix).export_with("balls", prefix.given_to(conversions::balls))
 }
 
 /// Adds the body's description, state and transforms. The plant needs [`Sensing`](crate::sensing::Sensing).
-pub fn with_body(node: Bridge, prefix: &FramePrefix) -> Bridge {
+pub(crate) fn with_body(node: Bridge, prefix: &FramePrefix) -> Bridge {
     let description = Topic::new("robot_description").qos(Qos::reliable(1).latched());
     node.export::<Description, std_msgs::String>(description)
         .export::<Sensors, sensor_msgs::JointState>("joint_states")
@@ -88,7 +88,7 @@ pub fn with_body(node: Bridge, prefix: &FramePrefix) -> Bridge {
 }
 
 /// Adds where the robot is and what it sees there. The plant needs [`localisation`](crate::localisation).
-pub fn with_localisation(node: Bridge, prefix: &FramePrefix) -> Bridge {
+pub(crate) fn with_localisation(node: Bridge, prefix: &FramePrefix) -> Bridge {
     node.export::<RobotPose, geometry_msgs::PoseWithCovarianceStamped>("pose")
         .export_with(Topic::new("markers").max_rate(MARKER_RATE), markers::draw)
         .export_transforms(prefix.given_to(navigation::map_to_odometry))
@@ -96,13 +96,13 @@ pub fn with_localisation(node: Bridge, prefix: &FramePrefix) -> Bridge {
 }
 
 /// Adds where the robot means to walk, and `goal_pose`. The plant needs [`behaviour`](crate::behaviour).
-pub fn with_behaviour(node: Bridge) -> Bridge {
+pub(crate) fn with_behaviour(node: Bridge) -> Bridge {
     node.export::<PlannedPath, nav_msgs::Path>("path")
         .import::<geometry_msgs::PoseStamped, GoalPose>("goal_pose")
 }
 
 /// Adds `cmd_vel`. Only the newest command matters, and best effort hears every kind of publisher.
-pub fn with_teleop(node: Bridge) -> Bridge {
+pub(crate) fn with_teleop(node: Bridge) -> Bridge {
     let topic = Topic::new("cmd_vel").qos(Qos::best_effort(1));
     node.import::<geometry_msgs::Twist, VelocityCommand>(topic)
 }

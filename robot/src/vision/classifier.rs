@@ -84,7 +84,7 @@ impl Classifier {
 }
 
 /// Emits a new [`LookUpTable`] for a camera when the light that it sees has changed.
-pub struct LightAdapter;
+pub(crate) struct LightAdapter;
 
 impl Reactor for LightAdapter {
     fn install(&mut self, reactions: &mut Reactions<Self>) {

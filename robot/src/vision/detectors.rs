@@ -61,7 +61,7 @@ impl BallDetector {
 
 /// Emits the [`GoalPosts`] in each [`FieldView`] that has a viewpoint.
 #[derive(Default)]
-pub struct PostDetector {
+pub(crate) struct PostDetector {
     field: Configuration<Dimensions>,
 }
 
@@ -87,7 +87,7 @@ impl PostDetector {
 
 /// Emits the [`FieldLines`] in each [`FieldView`] that has a viewpoint.
 #[derive(Default)]
-pub struct LineDetector {
+pub(crate) struct LineDetector {
     settings: Configuration<LineSettings>,
     field: Configuration<Dimensions>,
 }
@@ -122,7 +122,7 @@ impl LineDetector {
 
 /// Emits the [`Obstacles`] in each [`FieldView`] that has a viewpoint.
 #[derive(Default)]
-pub struct ObstacleDetector {
+pub(crate) struct ObstacleDetector {
     settings: Configuration<ObstacleSettings>,
 }
 

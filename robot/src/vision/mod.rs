@@ -1,7 +1,7 @@
 //! The reactors that run the functions of [`darwin_vision`], and the messages that they pass.
 //!
 //! [`Image`] → [`Classifier`] → [`ClassifiedImage`] → [`FieldFinder`] → [`FieldView`], on which
-//! the detectors and the [`LightAdapter`] all trigger, side by side.
+//! the detectors and the `LightAdapter` all trigger, side by side.
 
 mod calibration;
 mod classifier;
@@ -13,10 +13,10 @@ pub use darwin_vision::*;
 use nuclear_ros::Builder;
 
 pub use self::calibration::Calibration;
-pub use self::classifier::{Classifier, LightAdapter};
-pub use self::detectors::{
-    BallDetector, FieldFinder, LineDetector, ObstacleDetector, PostDetector,
-};
+pub use self::classifier::Classifier;
+pub(crate) use self::classifier::LightAdapter;
+pub use self::detectors::{BallDetector, FieldFinder};
+use self::detectors::{LineDetector, ObstacleDetector, PostDetector};
 pub use self::table_command::TableCommand;
 
 /// Installs the whole pipeline. The plant still needs a camera, and for anything but the ball's
@@ -30,7 +30,7 @@ pub fn install(plant: Builder) -> Builder {
 }
 
 /// Installs what finds the ball in frames that have nothing to do with a body or with each other.
-pub fn install_for_stills(plant: Builder) -> Builder {
+pub(crate) fn install_for_stills(plant: Builder) -> Builder {
     plant
         .install(Calibration::default())
         .install(Classifier::default())

@@ -52,7 +52,7 @@ impl Boundary {
     }
 
     /// The carpet's median brightness, from 1 to 255: a measure of the light on the field.
-    pub fn carpet_brightness(&self) -> f32 {
+    pub(crate) fn carpet_brightness(&self) -> f32 {
         f32::from(self.carpet[1].max(1))
     }
 

@@ -39,7 +39,7 @@ impl Colour {
 /// The colours of the game. Hues are in degrees: red is 0, yellow 60 and green 120.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Palette {
-    /// The version of the file's format, which must be [`VERSION`](Self::VERSION).
+    /// The version of the file's format, which must be 1.
     pub version: u32,
     /// The hues at which the ball's colour begins, becomes full, starts to fade, and ends.
     /// The default spans orange and yellow.
@@ -92,7 +92,7 @@ impl Default for Palette {
 
 impl Palette {
     /// The version of the file's format that this program reads and writes.
-    pub const VERSION: u32 = 1;
+    pub(crate) const VERSION: u32 = 1;
     /// From this level up, a channel may have been brighter than the sensor can tell.
     const CLIPPED: f32 = 240.0;
     /// Below this chroma a hue is mostly sensor noise.

@@ -57,7 +57,7 @@ impl Encoding {
     }
 
     /// The length of a row of `width` pixels, in bytes.
-    pub const fn row_length(self, width: usize) -> usize {
+    pub(crate) const fn row_length(self, width: usize) -> usize {
         match self {
             Self::Rgb => 3 * width,
             Self::Yuyv => 2 * width,
@@ -152,7 +152,7 @@ impl Image {
 
     /// The pixel at a point, if that is in the frame.
     #[inline]
-    pub fn pixel_at(&self, point: Vec2) -> Option<Rgb> {
+    pub(crate) fn pixel_at(&self, point: Vec2) -> Option<Rgb> {
         self.locate(point).map(|(x, y)| self.pixel(x, y))
     }
 

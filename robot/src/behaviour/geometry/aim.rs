@@ -23,11 +23,11 @@ const FRINGE: f32 = 0.4;
 
 /// A direction on the field, and how far to either side of it is as good.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Aim {
+pub(crate) struct Aim {
     /// To the left of the field's x.
-    pub direction: f32,
+    pub(crate) direction: f32,
     /// In radians.
-    pub tolerance: f32,
+    pub(crate) tolerance: f32,
 }
 
 /// The values of `behaviour/aim.yaml`, which explains them.

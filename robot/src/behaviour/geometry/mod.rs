@@ -7,5 +7,5 @@ mod plane;
 pub(super) mod route;
 pub(super) mod steering;
 
-pub use plane::Circle;
+pub(crate) use plane::Circle;
 pub(super) use plane::{bearing, on_the_ground, towards};

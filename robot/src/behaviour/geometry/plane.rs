@@ -20,11 +20,11 @@ pub(crate) fn on_the_ground<F>(point: Point<F>) -> Point<F> {
 
 /// The ground that something takes up.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Circle {
+pub(crate) struct Circle {
     /// Its middle.
-    pub centre: Point<Field>,
+    pub(crate) centre: Point<Field>,
     /// In metres.
-    pub radius: f32,
+    pub(crate) radius: f32,
 }
 
 impl Circle {

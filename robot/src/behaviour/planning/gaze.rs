@@ -11,10 +11,10 @@ use crate::behaviour::{Ball, Situation};
 use crate::motion::skill::Look;
 
 /// The task of sweeping the camera over all that the neck can reach, far and near.
-pub struct LookAround;
+pub(crate) struct LookAround;
 
 /// The task of following the ball, with glances at the field. Without a ball it looks around.
-pub struct WatchBall;
+pub(crate) struct WatchBall;
 
 /// The values of `behaviour/gaze.yaml`, which explains them.
 #[derive(Default, Serialize, Deserialize)]
@@ -62,7 +62,7 @@ impl GazeSettings {
 
 /// Provides [`LookAround`] and [`WatchBall`].
 #[derive(Default)]
-pub struct GazePlanner {
+pub(crate) struct GazePlanner {
     settings: Configuration<GazeSettings>,
     sweep_began: Time,
     glance_began: Time,

@@ -12,11 +12,11 @@ use crate::motion::skill::Kick;
 
 /// The task of kicking the ball in a direction, again and again.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct KickTo(pub Aim);
+pub(crate) struct KickTo(pub(crate) Aim);
 
 /// Provides [`KickTo`].
 #[derive(Default)]
-pub struct KickPlanner {
+pub(crate) struct KickPlanner {
     line_up: Configuration<LineUp>,
     foot: Option<Side>,
     kick: Option<Kick>,

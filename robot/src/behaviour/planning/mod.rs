@@ -5,8 +5,8 @@ mod gaze;
 mod kick;
 mod path;
 
-pub use gaze::{GazePlanner, LookAround, WatchBall};
-pub use kick::{KickPlanner, KickTo};
-pub use path::{PathPlanner, WalkTo};
+pub(crate) use gaze::{GazePlanner, LookAround, WatchBall};
+pub(crate) use kick::{KickPlanner, KickTo};
+pub(crate) use path::{PathPlanner, WalkTo};
 
-pub use super::geometry::aim::Aim;
+pub(crate) use super::geometry::aim::Aim;

@@ -13,7 +13,7 @@ use crate::motion::skill::{Velocity, Walk};
 
 /// The task of walking to a pose, without touching the ball, a goal or another robot.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct WalkTo {
+pub(crate) struct WalkTo {
     pose: Pose<Ground, Field>,
     is_exact: bool,
     ball_berth: f32,
@@ -21,7 +21,7 @@ pub struct WalkTo {
 
 impl WalkTo {
     /// Stands once it is near enough.
-    pub fn near(pose: Pose<Ground, Field>) -> Self {
+    pub(crate) fn near(pose: Pose<Ground, Field>) -> Self {
         Self {
             pose,
             is_exact: false,
@@ -30,7 +30,7 @@ impl WalkTo {
     }
 
     /// Never stops closing in.
-    pub fn exactly(pose: Pose<Ground, Field>) -> Self {
+    pub(crate) fn exactly(pose: Pose<Ground, Field>) -> Self {
         Self {
             is_exact: true,
             ..Self::near(pose)
@@ -38,7 +38,7 @@ impl WalkTo {
     }
 
     /// Keeps at least this many metres from the ball on the way.
-    pub fn giving_the_ball(self, ball_berth: f32) -> Self {
+    pub(crate) fn giving_the_ball(self, ball_berth: f32) -> Self {
         Self { ball_berth, ..self }
     }
 }
@@ -75,7 +75,7 @@ struct Arrival {
 
 /// Provides [`WalkTo`], and emits the [`PlannedPath`].
 #[derive(Default)]
-pub struct PathPlanner {
+pub(crate) struct PathPlanner {
     settings: Configuration<PathSettings>,
     stage: Stage,
 }

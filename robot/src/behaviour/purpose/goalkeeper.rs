@@ -11,7 +11,7 @@ use crate::behaviour::{Activity, Ball, Situation};
 use crate::game::Instruction;
 
 /// The task of standing between the ball and the goal, and clearing a ball that comes near.
-pub struct KeepGoal;
+pub(crate) struct KeepGoal;
 
 /// The values of `behaviour/goalkeeper.yaml`, which explains them.
 #[derive(Default, Serialize, Deserialize)]
@@ -28,7 +28,7 @@ struct GoalkeeperSettings {
 
 /// Provides [`KeepGoal`].
 #[derive(Default)]
-pub struct Goalkeeper {
+pub(crate) struct Goalkeeper {
     settings: Configuration<GoalkeeperSettings>,
     is_clearing: bool,
 }

@@ -4,6 +4,7 @@ mod goalkeeper;
 mod player;
 mod striker;
 
-pub use goalkeeper::{Goalkeeper, KeepGoal};
-pub use player::{Player, Position};
-pub use striker::{ScoreGoals, Striker};
+pub(crate) use goalkeeper::{Goalkeeper, KeepGoal};
+pub(crate) use player::Player;
+pub use player::Position;
+pub(crate) use striker::{ScoreGoals, Striker};

@@ -18,7 +18,6 @@ struct Play;
 
 /// A player's part in the team.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Position {
     /// It goes for the ball anywhere on the field.
     #[default]
@@ -41,7 +40,7 @@ struct ErrandSettings {
 /// Obeys the referee first, then makes sure of its pose, then follows a [`GoalPose`], and otherwise
 /// plays its position.
 #[derive(Default)]
-pub struct Player {
+pub(crate) struct Player {
     position: Position,
     settings: Configuration<ErrandSettings>,
     field: Dimensions,
@@ -75,7 +74,7 @@ impl Reactor for Player {
 
 impl Player {
     /// A player in this position.
-    pub fn new(position: Position) -> Self {
+    pub(crate) fn new(position: Position) -> Self {
         Self {
             position,
             ..Self::default()

@@ -14,7 +14,7 @@ use crate::game::Instruction;
 use crate::team::Duty;
 
 /// The task of playing as a striker.
-pub struct ScoreGoals;
+pub(crate) struct ScoreGoals;
 
 /// The values of `behaviour/striker.yaml`, which explains them.
 #[derive(Default, Serialize, Deserialize)]
@@ -27,7 +27,7 @@ struct StrikerSettings {
 
 /// Provides [`ScoreGoals`].
 #[derive(Default)]
-pub struct Striker {
+pub(crate) struct Striker {
     settings: Configuration<StrikerSettings>,
 }
 

@@ -9,11 +9,11 @@ use crate::behaviour::geometry::bearing;
 use crate::behaviour::planning::{KickTo, WatchBall};
 
 /// The task of kicking the ball into the goal, or to the best place for the next kick.
-pub struct AttackBall;
+pub(crate) struct AttackBall;
 
 /// Provides [`AttackBall`].
 #[derive(Default)]
-pub struct Attacker {
+pub(crate) struct Attacker {
     settings: Configuration<AimSettings>,
     /// The last choice, which is the easiest to go on with.
     direction: Option<f32>,

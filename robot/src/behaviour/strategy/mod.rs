@@ -4,6 +4,6 @@ mod attack;
 mod position;
 mod search;
 
-pub use attack::{AttackBall, Attacker};
-pub use position::{GoTo, Positioner, StandStill};
-pub use search::{FindBall, FindSelf, Searcher};
+pub(crate) use attack::{AttackBall, Attacker};
+pub(crate) use position::{GoTo, Positioner, StandStill};
+pub(crate) use search::{FindBall, FindSelf, Searcher};

@@ -8,13 +8,13 @@ use crate::motion::skill::{Velocity, Walk};
 
 /// The task of walking somewhere, and standing there.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct GoTo(pub WalkTo);
+pub(crate) struct GoTo(pub(crate) WalkTo);
 
 /// The task of moving nothing but the head.
-pub struct StandStill;
+pub(crate) struct StandStill;
 
 /// Provides [`GoTo`] and [`StandStill`].
-pub struct Positioner;
+pub(crate) struct Positioner;
 
 impl Reactor for Positioner {
     fn install(&mut self, reactions: &mut Reactions<Self>) {

@@ -18,10 +18,10 @@ const NEAR_ENOUGH: f32 = 0.4;
 const SAFE_FROM_BALL: f32 = 0.7;
 
 /// The task of searching the whole field: look, turn round, walk to the next lookout, and so on.
-pub struct FindBall;
+pub(crate) struct FindBall;
 
 /// The task of looking and turning round, and if that is not enough, walking towards the ball for a new view.
-pub struct FindSelf;
+pub(crate) struct FindSelf;
 
 /// The values of `behaviour/search.yaml`, which explains them.
 #[derive(Default, Serialize, Deserialize)]
@@ -58,7 +58,7 @@ impl SearchSettings {
 
 /// Provides [`FindBall`] and [`FindSelf`].
 #[derive(Default)]
-pub struct Searcher {
+pub(crate) struct Searcher {
     settings: Configuration<SearchSettings>,
     /// When it came to the spot that it is searching from.
     began: Time,

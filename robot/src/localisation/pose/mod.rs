@@ -98,7 +98,7 @@ impl PoseFilter {
     }
 
     /// Changes the field. A robot that has begun to move keeps its pose.
-    pub fn set_field(&mut self, field: Dimensions) {
+    pub(crate) fn set_field(&mut self, field: Dimensions) {
         match self.last {
             Some(_) => self.map = Map::new(field),
             None => *self = Self::new(field),
