@@ -289,3 +289,15 @@ fn a_trace_holds_the_tasks_and_the_log_names_the_reactor() {
     let log = run(folder.path(), "vision . --trace no/run.json", 1);
     assert!(log.contains("cannot write the trace no/run.json"), "{log}");
 }
+
+#[test]
+fn plain_cargo_run_chooses_the_robot_among_the_workspaces_programs() {
+    let metadata = Command::new(env!("CARGO"))
+        .args(["metadata", "--no-deps", "--format-version=1"])
+        .output()
+        .unwrap();
+    let metadata: serde_json::Value = serde_json::from_slice(&metadata.stdout).unwrap();
+    let packages = metadata["packages"].as_array().unwrap().iter();
+    let defaults = packages.filter_map(|package| package["default_run"].as_str());
+    assert_eq!(Vec::from_iter(defaults), ["darwin"]);
+}
