@@ -15,6 +15,8 @@ mod reaction;
 mod reactor;
 mod route;
 mod scheduler;
+#[cfg(feature = "serde")]
+mod serialisation;
 mod source;
 pub mod statistics;
 mod sync;

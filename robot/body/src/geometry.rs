@@ -7,7 +7,8 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Add, Deref, Mul, Neg, Sub};
 
-use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector3};
+use nalgebra::{Isometry3, Point3, Quaternion, UnitQuaternion, Vector3};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 // By hand, because deriving would ask the same traits of the frames.
 macro_rules! framed {
@@ -79,6 +80,37 @@ framed!(
 framed!(
     /// Turns points in `From` into points in `To`. It is also the pose of `From` in `To`.
     Transform<From, To>(Isometry3<f32>)
+);
+
+// As plain numbers, bit for bit. nalgebra's own serde support is slow to compile.
+macro_rules! saved_as {
+    ($name:ident<$($frame:ident),+>: $plain:ty, $save:expr, $load:expr) => {
+        impl<$($frame),+> Serialize for $name<$($frame),+> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let save: fn(Self) -> $plain = $save;
+                save(*self).serialize(serializer)
+            }
+        }
+
+        impl<'de, $($frame),+> Deserialize<'de> for $name<$($frame),+> {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                <$plain>::deserialize(deserializer).map($load)
+            }
+        }
+    };
+}
+
+saved_as!(Point<F>: [f32; 3], |point| point.0.into(), |[x, y, z]| Self::new(x, y, z));
+saved_as!(Vector<F>: [f32; 3], |vector| vector.0.into(), |[x, y, z]| Self::new(x, y, z));
+saved_as!(
+    Rotation<From, To>: [f32; 4],
+    |rotation| rotation.0.coords.into(),
+    |[x, y, z, w]| Self::from_raw(UnitQuaternion::new_unchecked(Quaternion::new(w, x, y, z)))
+);
+saved_as!(
+    Transform<From, To>: (Point<To>, Rotation<From, To>),
+    |transform| (transform.position(), transform.orientation()),
+    |(position, orientation)| Self::new(position, orientation)
 );
 
 impl<F> Point<F> {

@@ -105,7 +105,7 @@ impl fmt::Display for Joint {
 }
 
 /// One `T` for each [`Joint`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Joints<T>(pub [T; 20]);
 
 impl<T> Joints<T> {

@@ -6,7 +6,8 @@ use std::marker::PhantomData;
 use std::ops::Mul;
 
 use darwin_body::{Point, Rotation, Transform, Vector};
-use nalgebra::{Isometry2, Vector2};
+use nalgebra::{Isometry2, UnitComplex, Vector2};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// The same angle, from −π to π.
 pub fn wrap_angle(angle: f32) -> f32 {
@@ -113,6 +114,22 @@ impl<From, To> fmt::Debug for Pose<From, To> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (at, degrees) = (self.position(), self.heading().to_degrees());
         write!(f, "({:.3} m, {:.3} m, {degrees:.1}°)", at.x, at.y)
+    }
+}
+
+/// As x, y, and the heading's cosine and sine, which an angle would not give back bit for bit.
+impl<From, To> Serialize for Pose<From, To> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (at, turn) = (self.0.translation, self.0.rotation);
+        [at.x, at.y, turn.cos_angle(), turn.sin_angle()].serialize(serializer)
+    }
+}
+
+impl<'de, From, To> Deserialize<'de> for Pose<From, To> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let [x, y, cos, sin] = <[f32; 4]>::deserialize(deserializer)?;
+        let turn = UnitComplex::from_cos_sin_unchecked(cos, sin);
+        Ok(Self::from_raw(Isometry2::from_parts([x, y].into(), turn)))
     }
 }
 

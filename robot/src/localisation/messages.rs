@@ -5,7 +5,8 @@ use darwin_body::{Point, Vector};
 use darwin_field::frame::{Field, Ground};
 use darwin_field::{Dimensions, Pose};
 use nalgebra::Matrix3;
-use nuclear_ros::{Message, Time};
+use nuclear_ros::{Message, Time, record};
+use serde::{Deserialize, Serialize};
 
 /// The field that poses are on. It comes at the start, and when `field.yaml` changes.
 #[derive(Clone, Copy, Debug, Message)]
@@ -69,14 +70,15 @@ pub struct KnownObstacle {
 }
 
 /// Tells localisation to forget its pose: the robot is now at one of these places.
-#[derive(Clone, Debug, Message)]
+#[derive(Clone, Debug, Message, Serialize, Deserialize)]
+#[message(codec = record::msgpack())]
 pub struct Relocate {
     /// With none, the robot is anywhere in its own half.
     pub places: Vec<Place>,
 }
 
 /// Roughly where the robot may be.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Place {
     /// The likeliest pose.
     pub pose: Pose<Ground, Field>,

@@ -4,11 +4,12 @@ use darwin_body::frame::{Camera, Odometry, Torso};
 use darwin_body::{Joints, Rotation, Side, Transform, Vector};
 use darwin_field::Pose;
 use darwin_field::frame::Ground;
-use nuclear_ros::{Interpolate, Message, Time};
+use nuclear_ros::{Interpolate, Message, Time, record};
+use serde::{Deserialize, Serialize};
 
 /// The state of the body in one bus cycle. A cycle that could not read the IMU has none.
-#[derive(Clone, Debug, Default, Message)]
-#[message(stamp = self.time)]
+#[derive(Clone, Debug, Default, Message, Serialize, Deserialize)]
+#[message(stamp = self.time, codec = record::msgpack())]
 pub struct Sensors {
     /// When it was read, on the plant's clock.
     pub time: Time,
@@ -34,7 +35,7 @@ pub struct Sensors {
 }
 
 /// Where a joint's angle comes from.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Freshness {
     /// It was read in this cycle.
     #[default]

@@ -1,7 +1,8 @@
 //! The field's boundary: the line in the image where the carpet ends.
 
 use glam::Vec2;
-use nuclear_ros::Message;
+use nuclear_ros::{Message, record};
+use serde::{Deserialize, Serialize};
 
 use crate::grid::Grid;
 use crate::{ClassifiedImage, Frame, Rgb};
@@ -16,8 +17,8 @@ const VOTERS: usize = 5;
 /// The part of a frame that shows the field, which is what detectors search.
 ///
 /// It carries its frame, so a detector cannot pair a boundary with the wrong one.
-#[derive(Clone, Message)]
-#[message(stamp = self.classified.image().frame.taken)]
+#[derive(Clone, Message, Serialize, Deserialize)]
+#[message(stamp = self.classified.image().frame.taken, codec = record::msgpack())]
 pub struct FieldView {
     /// The frame and its colours.
     pub classified: ClassifiedImage,
@@ -33,7 +34,7 @@ impl FieldView {
 }
 
 /// The far edge of the field. Robots and balls that stand in front of it do not dent it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Boundary {
     /// The corners of a convex line, from left to right. There is at least one.
     corners: Vec<Vec2>,

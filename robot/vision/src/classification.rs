@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::Vec2;
-use nuclear_ros::Message;
+use nuclear_ros::{Message, record};
+use serde::{Deserialize, Serialize};
 
 use crate::grid::Grid;
 use crate::table::Cells;
@@ -19,8 +20,9 @@ const WIDEST_CELL: usize = 4;
 ///
 /// Only a sparse grid is classified beforehand. Detectors search that, and look up the few
 /// other pixels that they need.
-#[derive(Clone, Message)]
-#[message(stamp = self.image.frame.taken)]
+#[derive(Clone, Message, Serialize, Deserialize)]
+#[message(stamp = self.image.frame.taken, codec = record::msgpack())]
+#[serde(into = "(Image, LookUpTable)", from = "(Image, LookUpTable)")]
 pub struct ClassifiedImage {
     image: Image,
     table: LookUpTable,
@@ -73,5 +75,18 @@ impl ClassifiedImage {
         let max = max.min(self.image.size());
         let window: [Range<usize>; 2] = [0, 1].map(|axis| min[axis] as usize..max[axis] as usize);
         Grid::sample(&self.image, &self.cells, window, step)
+    }
+}
+
+/// It is saved as what it was made from.
+impl From<ClassifiedImage> for (Image, LookUpTable) {
+    fn from(classified: ClassifiedImage) -> Self {
+        (classified.image, classified.table)
+    }
+}
+
+impl From<(Image, LookUpTable)> for ClassifiedImage {
+    fn from((image, table): (Image, LookUpTable)) -> Self {
+        classify(&image, &table)
     }
 }

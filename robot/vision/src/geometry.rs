@@ -1,9 +1,10 @@
 //! Points and circles in the image, in pixels. Pixel (0, 0) covers the square from 0 to 1.
 
 use glam::Vec2;
+use serde::{Deserialize, Serialize};
 
 /// A circle in the image.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Circle {
     /// The centre, in pixels from the top left corner.
     pub centre: Vec2,

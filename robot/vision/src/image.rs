@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::Vec2;
-use nuclear_ros::{Message, Source, Time};
+use nuclear_ros::{Message, Source, Time, record};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::Viewpoint;
 
@@ -12,8 +13,9 @@ use crate::Viewpoint;
 pub type Rgb = [u8; 3];
 
 /// A camera frame, with its origin at the top left. Clones share the pixels.
-#[derive(Clone, Message)]
-#[message(stamp = self.frame.taken)]
+#[derive(Clone, Message, Serialize, Deserialize)]
+#[message(stamp = self.frame.taken, codec = record::msgpack())]
+#[serde(into = "SavedImage", try_from = "SavedImage")]
 pub struct Image {
     /// Which frame this is.
     pub frame: Frame,
@@ -26,9 +28,10 @@ pub struct Image {
 /// What is known about a frame. Every result carries that of the frame it was found in.
 ///
 /// A camera sets `name` and `taken`. The classifier fills in the rest.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Frame {
     /// The name of the frame's file, or one that its camera made up.
+    #[serde(serialize_with = "str::serialize", deserialize_with = "shared_text")]
     pub name: Arc<str>,
     /// When the frame was taken, on the plant's clock.
     pub taken: Time,
@@ -38,8 +41,54 @@ pub struct Frame {
     pub viewpoint: Option<Viewpoint>,
 }
 
+fn shared_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<str>, D::Error> {
+    String::deserialize(deserializer).map(Arc::from)
+}
+
+/// An image in a file, where nothing vouches for its size.
+#[derive(Serialize, Deserialize)]
+struct SavedImage {
+    frame: Frame,
+    width: usize,
+    height: usize,
+    encoding: Encoding,
+    #[serde(with = "serde_bytes")]
+    bytes: Vec<u8>,
+}
+
+impl From<Image> for SavedImage {
+    fn from(image: Image) -> Self {
+        Self {
+            frame: image.frame,
+            width: image.width,
+            height: image.height,
+            encoding: image.encoding,
+            bytes: Arc::unwrap_or_clone(image.bytes),
+        }
+    }
+}
+
+impl TryFrom<SavedImage> for Image {
+    type Error = &'static str;
+
+    fn try_from(saved: SavedImage) -> Result<Self, Self::Error> {
+        let (width, height, encoding) = (saved.width, saved.height, saved.encoding);
+        let length =
+            (encoding.row_length(1).checked_mul(width)).and_then(|row| row.checked_mul(height));
+        let has_half_a_pair = encoding == Encoding::Yuyv && !width.is_multiple_of(2);
+        if length != Some(saved.bytes.len()) || saved.bytes.is_empty() || has_half_a_pair {
+            return Err("the image's bytes do not fit its size");
+        }
+        let image = Self::new(width, height, encoding, saved.bytes);
+        Ok(Self {
+            frame: saved.frame,
+            ..image
+        })
+    }
+}
+
 /// How an image's bytes stand for its pixels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Encoding {
     /// Three bytes for each pixel.
     Rgb,

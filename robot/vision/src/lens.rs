@@ -3,10 +3,12 @@
 use darwin_body::Vector;
 use darwin_body::frame::Camera;
 use glam::Vec2;
-use nuclear_ros::Message;
+use nuclear_ros::{Message, record};
+use serde::{Deserialize, Serialize};
 
 /// A camera's calibration.
-#[derive(Clone, Copy, Debug, PartialEq, Message)]
+#[derive(Clone, Copy, Debug, PartialEq, Message, Serialize, Deserialize)]
+#[message(codec = record::msgpack())]
 pub struct Lens {
     /// The width and height of the frames that the other values are for.
     pub size: Vec2,

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use glam::Vec3;
 use nuclear_ros::Time;
+use serde::{Deserialize, Serialize};
 
 use crate::{FieldView, LookUpTable, Rgb};
 
@@ -16,7 +17,7 @@ const LEAST_INTERVAL: Duration = Duration::from_secs(1);
 const STRONGEST_TINT: f32 = 1.3;
 
 /// The light that a table is made for.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Light {
     /// The carpet's colour in the light for which the palette holds.
     usual: Vec3,

@@ -2,7 +2,7 @@
 
 use darwin_field::Dimensions;
 use glam::Vec2;
-use nuclear_ros::{ConfigFile, Message, config};
+use nuclear_ros::{ConfigFile, Message, config, record};
 use serde::{Deserialize, Serialize};
 
 use crate::image::luma;
@@ -17,8 +17,8 @@ const LEAST_CONTRAST: u8 = 16;
 const PIXEL_DEVIATION: f32 = 0.5;
 
 /// Points on the painted lines of one frame. Every frame with a viewpoint gets one.
-#[derive(Clone, Debug, PartialEq, Message)]
-#[message(stamp = self.frame.taken)]
+#[derive(Clone, Debug, PartialEq, Message, Serialize, Deserialize)]
+#[message(stamp = self.frame.taken, codec = record::msgpack())]
 pub struct FieldLines {
     /// The frame that was searched.
     pub frame: Frame,
@@ -27,7 +27,7 @@ pub struct FieldLines {
 }
 
 /// A point in the middle of a painted line.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct LinePoint {
     /// Where it is in the image.
     pub pixel: Vec2,

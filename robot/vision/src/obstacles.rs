@@ -1,7 +1,7 @@
 //! Obstacles: robots, and whatever else stands on the field.
 
 use glam::Vec2;
-use nuclear_ros::{ConfigFile, Message, config};
+use nuclear_ros::{ConfigFile, Message, config, record};
 use serde::{Deserialize, Serialize};
 
 use crate::perspective::Perspective;
@@ -19,8 +19,8 @@ const HALF_DEPTH: f32 = 0.05;
 const SHAPE_DEVIATION: f32 = 0.05;
 
 /// The obstacles in one frame. Every frame with a viewpoint gets one.
-#[derive(Clone, Debug, PartialEq, Message)]
-#[message(stamp = self.frame.taken)]
+#[derive(Clone, Debug, PartialEq, Message, Serialize, Deserialize)]
+#[message(stamp = self.frame.taken, codec = record::msgpack())]
 pub struct Obstacles {
     /// The frame that was searched.
     pub frame: Frame,
@@ -29,7 +29,7 @@ pub struct Obstacles {
 }
 
 /// Something that stands on the field, and is neither the ball nor a goal post.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Obstacle {
     /// Where it meets the ground in the image.
     pub pixel: Vec2,

@@ -2,7 +2,8 @@
 
 use darwin_field::Dimensions;
 use glam::{Vec2, Vec3};
-use nuclear_ros::Message;
+use nuclear_ros::{Message, record};
+use serde::{Deserialize, Serialize};
 
 use crate::perspective::{Estimate, Perspective};
 use crate::{Boundary, ClassifiedImage, FieldView, Frame, Rgb, Sighting};
@@ -14,8 +15,8 @@ const WIDTH_DEVIATION: f32 = 0.9;
 const LEAST_WIDTH: f32 = 2.5;
 
 /// The goal posts whose feet are in one frame. Every frame with a viewpoint gets one.
-#[derive(Clone, Debug, PartialEq, Message)]
-#[message(stamp = self.frame.taken)]
+#[derive(Clone, Debug, PartialEq, Message, Serialize, Deserialize)]
+#[message(stamp = self.frame.taken, codec = record::msgpack())]
 pub struct GoalPosts {
     /// The frame that was searched.
     pub frame: Frame,
@@ -24,7 +25,7 @@ pub struct GoalPosts {
 }
 
 /// One upright of a goal.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct GoalPost {
     /// Where it meets the ground in the image.
     pub pixel: Vec2,

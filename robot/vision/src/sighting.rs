@@ -2,11 +2,12 @@
 
 use darwin_body::frame::{Camera, Odometry};
 use darwin_body::{Point, Transform, Vector};
+use serde::{Deserialize, Serialize};
 
 use crate::Lens;
 
 /// Where the robot and its camera were when a frame was taken.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Viewpoint {
     /// The robot's place: the point of the ground, at z = 0, below its torso.
     pub position: Point<Odometry>,
@@ -24,7 +25,7 @@ pub struct Viewpoint {
 ///
 /// The deviations are standard deviations. Most of each comes from the error in the camera's pose,
 /// which all the sightings of one frame share: many of them are no surer than a few.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sighting {
     /// In radians from the robot's heading, positive to the left, from −π to π.
     pub bearing: f32,

@@ -3,7 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
-use nuclear_ros::Message;
+use nuclear_ros::{Message, record};
+use serde::{Deserialize, Serialize};
 
 use crate::light::Light;
 use crate::{Colour, Encoding, Palette, Rgb};
@@ -15,7 +16,9 @@ const CELLS: usize = 1 << (3 * BITS);
 /// A pixel's colour in one memory access, however the colours were defined. Clones share the table.
 ///
 /// It is filled in for each [`Encoding`] when that is first needed, so no pixel is converted.
-#[derive(Clone, Message)]
+#[derive(Clone, Message, Serialize, Deserialize)]
+#[message(codec = record::msgpack())]
+#[serde(into = "(Palette, Option<Light>)", from = "(Palette, Option<Light>)")]
 pub struct LookUpTable {
     cells: Arc<[OnceLock<Cells>; 2]>,
     palette: Arc<Palette>,
@@ -86,5 +89,19 @@ impl LookUpTable {
     /// The colour of a pixel.
     pub fn colour_of(&self, pixel: Rgb) -> Colour {
         self.cells(Encoding::Rgb).colour_of(pixel)
+    }
+}
+
+/// A table is saved as what it was made from.
+impl From<LookUpTable> for (Palette, Option<Light>) {
+    fn from(table: LookUpTable) -> Self {
+        (table.palette().clone(), table.light)
+    }
+}
+
+impl From<(Palette, Option<Light>)> for LookUpTable {
+    fn from((palette, light): (Palette, Option<Light>)) -> Self {
+        let table = Self::new(&palette);
+        Self { light, ..table }
     }
 }

@@ -11,7 +11,7 @@ mod search;
 mod sighting;
 
 use darwin_field::Dimensions;
-use nuclear_ros::{ConfigFile, Message, config};
+use nuclear_ros::{ConfigFile, Message, config, record};
 use serde::{Deserialize, Serialize};
 
 use self::search::Search;
@@ -22,8 +22,8 @@ use crate::{Circle, FieldView, Frame, Sighting};
 const NEARLY: f32 = 0.75;
 
 /// The balls in one frame. Every frame gets one, even if it shows no ball.
-#[derive(Clone, Debug, PartialEq, Message)]
-#[message(stamp = self.frame.taken)]
+#[derive(Clone, Debug, PartialEq, Message, Serialize, Deserialize)]
+#[message(stamp = self.frame.taken, codec = record::msgpack())]
 pub struct Balls {
     /// The frame that was searched.
     pub frame: Frame,
@@ -32,7 +32,7 @@ pub struct Balls {
 }
 
 /// A ball in the image.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ball {
     /// The circle around what can be seen of the ball. Its centre is always in the frame.
     pub seen: Circle,
