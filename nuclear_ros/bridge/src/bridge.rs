@@ -12,6 +12,7 @@ use crate::host::Host;
 use crate::mirror::{Declared, Mirrors};
 use crate::parameters::Parameters;
 use crate::type_description::TypesInUse;
+use crate::wiretap::Wiretap;
 use crate::{Conversion, Counters, Error, RosArgs, Topic, Transport};
 
 /// The reactor that makes a power plant a ROS 2 node. It exports chosen messages to topics, and
@@ -205,6 +206,7 @@ impl Bridge {
         let types = TypesInUse::default();
         let give_up = || reactions.plant().is_stopping();
         let node = types.follow(self.transport.open(&name, self.args.enclave(), &give_up)?);
+        let node = reactions.plant().service::<Wiretap>().attach(node);
         let parameters = Parameters::new(&self.args, &name, reactions.plant());
         let args = self.args.clone();
         let host = Arc::new(Host { name, args, node });

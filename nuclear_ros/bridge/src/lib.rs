@@ -21,6 +21,8 @@ mod topic;
 mod transforms;
 mod transport;
 mod type_description;
+#[doc(hidden)] // Shared with `nuclear_ros_record`.
+pub mod wiretap;
 
 pub use self::transforms::{TransformError, Transforms};
 pub use bridge::Bridge;

@@ -34,9 +34,11 @@ pub(super) fn import<R: RosMessage, O: Output>(
     });
 
     let (tally, decode_now) = (mirror.tally.clone(), decode.clone());
+    let audience = mirror.endpoint.audience.clone();
     let receive = move |_: &Bridge, payload: Oldest<Payload>| {
         let payload = payload.take()?;
         tally.update(|counts| counts.total += 1);
+        audience.hear(&payload);
         decode_now(payload)
     };
 
@@ -45,10 +47,12 @@ pub(super) fn import<R: RosMessage, O: Output>(
         declaration.trigger_source(mirror.graph_node());
         let (tally, failures) = (mirror.tally.clone(), mirror.tally.clone());
         let deferral = declaration.deferral(move || failures.update(|counts| counts.failed += 1));
+        let audience = mirror.endpoint.audience.clone();
         on_payload = Some(Box::new(move |bytes: &[u8]| {
             let payload = Payload::from(bytes);
             let (kept, decode) = (payload.clone(), decode.clone());
-            let may_defer = bytes.len() <= MAX_DEFERRED_BYTES && backlog.is_clear();
+            let may_defer =
+                bytes.len() <= MAX_DEFERRED_BYTES && backlog.is_clear() && audience.is_empty();
             if may_defer && deferral.offer(bytes.len(), move || decode(kept)) {
                 tally.update(|counts| counts.total += 1);
             } else {

@@ -88,7 +88,16 @@ impl Mirror<'_> {
     }
 
     fn place<'b>(&self, binding: Binding<'b>, name: &str) -> Binding<'b> {
-        let binding = binding.priority(self.settings.priority.unwrap_or(Priority::Low));
+        let binding = binding.declare(|declaration| {
+            // On the virtual clock, what comes from outside waits until the plant has settled. So
+            // its place in the run follows from its time, and a replay can find that place again.
+            let is_virtual = declaration.plant().clock().is_virtual();
+            let usual = match self.direction {
+                Direction::Import if is_virtual => Priority::Idle,
+                _ => Priority::Low,
+            };
+            declaration.raise_priority(self.settings.priority.unwrap_or(usual));
+        });
         if self.direction == Direction::Export && self.settings.qos.keep_all {
             // It waits for its slowest subscriber, on a thread that nothing else needs.
             binding.pool(Pool::new(name.to_owned().leak()).nice(NICENESS))

@@ -203,7 +203,8 @@ impl Bound {
     ) -> Result<Live, Error> {
         let topic = resolver.resolve(&self.settings)?;
         self.tally.update(|counts| counts.topic.clone_from(&topic));
-        let endpoint = Endpoint::new(topic, self.declared.ros_type, self.settings.qos);
+        let mut endpoint = Endpoint::new(topic, self.declared.ros_type, self.settings.qos);
+        endpoint.declared = Some(self.declared.topic.name.clone());
         let mirror = Mirror {
             node,
             direction: self.declared.direction,

@@ -8,6 +8,7 @@ use nuclear_ros_interfaces::RosType;
 use super::Incident;
 use super::incident::{Mismatch, Remote, Reporter, Role};
 use crate::Qos;
+use crate::wiretap::Audience;
 
 /// What a transport needs to open one end of a topic or service. Clones report as one.
 #[derive(Clone)]
@@ -20,6 +21,9 @@ pub(crate) struct Endpoint {
     pub(crate) type_hash: &'static str,
     pub(crate) ros_type: &'static RosType,
     pub(crate) qos: Qos,
+    /// The name that the program gave it, if it is an export or an import.
+    pub(crate) declared: Option<String>,
+    pub(crate) audience: Arc<Audience>,
     reporter: Arc<Reporter>,
 }
 
@@ -32,6 +36,8 @@ impl Endpoint {
             type_hash: ros_type.hash(),
             ros_type,
             qos,
+            declared: None,
+            audience: Arc::default(),
             reporter: Arc::new(Reporter::new(|_| {})),
         }
     }
