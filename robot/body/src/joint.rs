@@ -105,7 +105,7 @@ impl fmt::Display for Joint {
 }
 
 /// One `T` for each [`Joint`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Joints<T>(pub [T; 20]);
 
 impl<T> Joints<T> {
@@ -117,6 +117,12 @@ impl<T> Joints<T> {
     /// Each joint with its value.
     pub fn iter(&self) -> impl Iterator<Item = (Joint, &T)> {
         Joint::ALL.into_iter().zip(&self.0)
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Joints<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.iter()).finish()
     }
 }
 
