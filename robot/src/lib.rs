@@ -11,6 +11,7 @@ pub mod behaviour;
 pub mod camera;
 pub mod check;
 pub mod game;
+pub mod inspector;
 mod learning;
 pub mod localisation;
 pub mod motion;

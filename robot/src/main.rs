@@ -120,7 +120,8 @@ fn run(command_line: CommandLine, logger: &Logger) -> Result<(), BoxError> {
             None => game.play(options),
         },
         Command::Run(role) => {
-            let plant = role.plant(options)?.build()?;
+            let plant = options.install_inspector(role.plant(options)?, role.name(), 0);
+            let plant = plant.build()?;
             let outcome = plant.handle().service::<Outcome>();
             match &command_line.trace {
                 Some(path) => run_traced(plant, path, logger)?,

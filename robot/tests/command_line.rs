@@ -17,7 +17,7 @@ impl Darwin {
         command
             .current_dir(directory)
             .env("XDG_CONFIG_HOME", env!("CARGO_TARGET_TMPDIR"))
-            .args(["--transport", "none"])
+            .args(["--transport", "none", "--inspector", "off"])
             .args(arguments.split_whitespace());
         Self(
             command

@@ -64,6 +64,7 @@ impl Robot {
                 "hardware",
                 "--transport",
                 "none",
+                "--inspector=off",
                 "--config",
                 ".",
             ])

@@ -25,6 +25,7 @@ pub use self::soccer::Soccer;
 use self::time_limit::TimeLimit;
 pub use self::two_a_side::{Match, MatchPlants};
 pub use self::vision::Vision;
+use crate::inspector;
 use crate::ros::NodeOptions;
 
 /// What the robot does.
@@ -68,6 +69,9 @@ pub struct Options {
     /// In soccer, meet team-mates over Zenoh: those on this machine, or as this Zenoh configuration says
     #[arg(long, global = true, value_name = "FILE", require_equals = true)]
     pub team_network: Option<Option<PathBuf>>,
+    /// Serve the inspector's page on this port or IP:PORT, or `off` [default: 127.0.0.1:8642, or off with --fast]
+    #[arg(long, global = true, value_name = "ADDRESS")]
+    pub inspector: Option<inspector::Address>,
     /// Where its configuration is.
     #[command(flatten)]
     pub layers: LayerOptions,

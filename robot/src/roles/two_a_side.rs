@@ -54,7 +54,11 @@ impl Match {
     /// Plays until the time is up, or the program is interrupted.
     pub fn play(&self, options: &Options) -> Result<(), BoxError> {
         let plants = self.plants(options)?;
-        let all = std::iter::once(plants.field).chain(plants.players);
+        let players = (0..).zip(PLAYERS).zip(plants.players);
+        let players = players.map(|((robot, (team, number)), plant)| {
+            options.install_inspector(plant, &format!("{}_{number}", team.name()), robot)
+        });
+        let all = std::iter::once(plants.field).chain(players);
         match options.fast {
             true => step_together(all)?,
             false => run_together(all)?,

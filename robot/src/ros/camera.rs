@@ -1,20 +1,15 @@
 //! The camera's topics. Each message is made only while someone subscribes, on the bridge's niced threads.
 
-use image::ExtendedColorType;
-use image::codecs::jpeg::JpegEncoder;
 use nuclear_ros::With;
 use nuclear_ros::bridge::{Bridge, Qos, Topic};
 use nuclear_ros::msg::sensor_msgs;
 
 use super::FramePrefix;
 use super::conversions::camera_header;
-use crate::vision::{Image, Lens};
+use crate::vision::{Image, Lens, encode_jpeg};
 
 /// Reliable, since rviz by default hears nothing else. Shallow, since an old image is of no use.
 const QOS: Qos = Qos::reliable(2);
-
-/// From 1 to 100.
-const JPEG_QUALITY: u8 = 75;
 
 pub(super) fn export(node: Bridge, prefix: &FramePrefix) -> Bridge {
     let topic = |name| Topic::new(name).qos(QOS);
@@ -42,22 +37,11 @@ fn raw_image(image: &Image, prefix: &FramePrefix) -> sensor_msgs::Image {
 }
 
 fn compressed_image(image: &Image, prefix: &FramePrefix) -> sensor_msgs::CompressedImage {
-    let (width, height) = (count(image.width()), count(image.height()));
-    let mut data = Vec::new();
-    let encoded = JpegEncoder::new_with_quality(&mut data, JPEG_QUALITY).encode(
-        image.pixels().as_flattened(),
-        width,
-        height,
-        ExtendedColorType::Rgb8,
-    );
-    if let Err(cause) = encoded {
-        tracing::warn!("cannot compress {}: {cause}", image.frame.name);
-    }
     sensor_msgs::CompressedImage {
         header: camera_header(&image.frame, prefix),
         // As compressed_image_transport words it: the original, and what OpenCV decodes this to.
         format: "rgb8; jpeg compressed bgr8".to_owned(),
-        data,
+        data: encode_jpeg(image),
     }
 }
 

@@ -6,6 +6,7 @@
 mod calibration;
 mod classifier;
 mod detectors;
+mod jpeg;
 mod stage;
 mod table_command;
 
@@ -17,6 +18,7 @@ pub use self::classifier::Classifier;
 pub(crate) use self::classifier::LightAdapter;
 pub use self::detectors::{BallDetector, FieldFinder};
 use self::detectors::{LineDetector, ObstacleDetector, PostDetector};
+pub(crate) use self::jpeg::encode_jpeg;
 pub use self::table_command::TableCommand;
 
 /// Installs the whole pipeline. The plant still needs a camera, and for anything but the ball's
