@@ -42,6 +42,19 @@ need_python_packages() {
   echo "$wanted" >"$folder/installed"
 }
 
+# The same for npm's packages, whose programs are then in FOLDER/node_modules/.bin.
+#   need_npm_packages FOLDER PACKAGE...
+need_npm_packages() {
+  local folder=$cache/$1
+  shift
+  [[ $(cat "$folder/installed" 2>/dev/null) != "$*" ]] || return 0
+  step "Installing into $folder: $*"
+  command -v npm >/dev/null || need_packages npm
+  rm -rf "$folder"
+  npm install --silent --ignore-scripts --no-audit --no-fund --prefix "$folder" "$@"
+  echo "$*" >"$folder/installed"
+}
+
 # Uses the ROS 2 that is sourced. If there is none, sources Jazzy from the cache.
 need_ros() {
   need_packages clang cmake g++ libclang-dev make
