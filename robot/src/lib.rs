@@ -17,6 +17,7 @@ pub mod localisation;
 pub mod motion;
 mod outcome;
 pub mod platform;
+mod replay;
 pub mod report;
 pub mod roles;
 pub mod ros;

@@ -10,14 +10,14 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 use darwin::Outcome;
 use darwin::check::{Check, Verdict};
-use darwin::roles::{Options, Role};
+use darwin::roles::{Options, Replay, Role};
 use darwin::safety::guardian;
 use darwin::vision::TableCommand;
 use nuclear_ros::bridge::RosArgs;
 use nuclear_ros::config::{Layers, Settings};
 use nuclear_ros::graph::Format;
 use nuclear_ros::observe::{LogLevel, Logger, Trace};
-use nuclear_ros::{BoxError, PowerPlant, RunError};
+use nuclear_ros::{BoxError, Builder, PowerPlant, RunError};
 
 /// A Darwin-OP soccer robot, built on nuclear_ros. Ctrl-C stops it.
 #[derive(Parser)]
@@ -44,6 +44,8 @@ struct CommandLine {
 enum Command {
     #[command(flatten)]
     Run(Role),
+    /// Feed a recording to today's modules, on the virtual clock
+    Replay(Replay),
     /// Print a role's reactors, messages, co-messages and topics
     #[command(subcommand_value_name = "ROLE", subcommand_help_heading = "Roles")]
     Graph {
@@ -75,6 +77,9 @@ impl CommandLine {
             .unwrap_or_else(|error| Self::command().error(ErrorKind::InvalidValue, error).exit());
         let mut command_line = Self::parse_from(own_args);
         command_line.options.node.ros_args = ros_args;
+        if let Some(Command::Replay(replay)) = &command_line.command {
+            command_line.options.fast = replay.rate.is_none();
+        }
         command_line
     }
 }
@@ -109,6 +114,15 @@ fn log_panic(panic: &PanicHookInfo<'_>) {
 
 fn run(command_line: CommandLine, logger: &Logger) -> Result<(), BoxError> {
     let options = &command_line.options;
+    let run_plant = |plant: Builder, name: &str| {
+        let plant = options.install_inspector(plant, name, 0).build()?;
+        let outcome = plant.handle().service::<Outcome>();
+        match &command_line.trace {
+            Some(path) => run_traced(plant, path, logger)?,
+            None => plant.run()?,
+        }
+        outcome.check()
+    };
     match command_line
         .command
         .unwrap_or_else(|| Command::Run(Role::default()))
@@ -119,16 +133,8 @@ fn run(command_line: CommandLine, logger: &Logger) -> Result<(), BoxError> {
             }
             None => game.play(options),
         },
-        Command::Run(role) => {
-            let plant = options.install_inspector(role.plant(options)?, role.name(), 0);
-            let plant = plant.build()?;
-            let outcome = plant.handle().service::<Outcome>();
-            match &command_line.trace {
-                Some(path) => run_traced(plant, path, logger)?,
-                None => plant.run()?,
-            }
-            outcome.check()
-        }
+        Command::Run(role) => run_plant(role.plant(options)?, role.name()),
+        Command::Replay(replay) => run_plant(replay.plant(options)?, "replay"),
         Command::Check(check) => {
             let findings = check.run(options)?;
             print(&findings.to_string())?;

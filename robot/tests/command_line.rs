@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 use crate::folders::{BALL, folder_of};
 
 /// A running program, which is killed if its test fails.
-struct Darwin(Child);
+pub(crate) struct Darwin(pub(crate) Child);
 
 impl Darwin {
-    fn start(directory: &Path, arguments: &str) -> Self {
+    pub(crate) fn start(directory: &Path, arguments: &str) -> Self {
         let mut command = Command::new(env!("CARGO_BIN_EXE_darwin"));
         command
             .current_dir(directory)
@@ -29,7 +29,7 @@ impl Darwin {
     }
 
     /// Waits for the program to end, and gives its exit code and its log.
-    fn finish(mut self) -> (Option<i32>, String) {
+    pub(crate) fn finish(mut self) -> (Option<i32>, String) {
         let stderr = self.0.stderr.take();
         let log = std::thread::spawn(|| stderr.map(|pipe| std::io::read_to_string(pipe).unwrap()));
         let deadline = Instant::now() + Duration::from_secs(60);
@@ -51,7 +51,7 @@ impl Drop for Darwin {
 }
 
 #[track_caller]
-fn run(directory: &Path, arguments: &str, expected_code: i32) -> String {
+pub(crate) fn run(directory: &Path, arguments: &str, expected_code: i32) -> String {
     let (code, log) = Darwin::start(directory, arguments).finish();
     assert_eq!(code, Some(expected_code), "darwin {arguments}:\n{log}");
     log

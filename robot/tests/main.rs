@@ -21,6 +21,7 @@ mod oracle;
 mod printing;
 mod reactors;
 mod recovery;
+mod replay;
 mod rig;
 mod rviz;
 mod safety;

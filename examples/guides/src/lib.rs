@@ -11,6 +11,8 @@ macro_rules! pages {
 pages! {
     director: "docs/director.md",
     readme: "README.md",
+    recording: "docs/recording.md",
+    replay: "docs/replay.md",
     scheduling: "docs/scheduling.md",
     time: "docs/time.md",
     words: "docs/words.md",

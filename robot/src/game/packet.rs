@@ -4,7 +4,8 @@
 //! [Humanoid League](https://github.com/RoboCup-Humanoid-TC/GameController) (version 12) and
 //! [Humanoid Soccer League](https://github.com/RoboCup-HumanoidSoccerLeague/GameController) (version 19).
 
-use nuclear_ros::Message;
+use nuclear_ros::{Message, record};
+use serde::{Deserialize, Serialize};
 
 use super::{GameState, Phase, Player, Score, Side};
 
@@ -16,7 +17,7 @@ const SHOOT_OUT: u8 = 1;
 const TIMEOUT: u8 = 3;
 
 /// A version of the protocol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Version {
     /// The Humanoid League's.
@@ -26,7 +27,8 @@ pub enum Version {
 }
 
 /// What one packet says to one player.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Message)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Message, Serialize, Deserialize)]
+#[message(codec = record::msgpack())]
 #[non_exhaustive]
 pub struct Ruling {
     /// The protocol that it came in, and that the reply must use.

@@ -3,10 +3,11 @@
 use std::fmt;
 
 use nuclear_ros::Message;
+use serde::{Deserialize, Serialize};
 
 /// The state of the game, emitted when it changes. The default is open play, which is also what a
 /// robot assumes until it has heard a GameController.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Message)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Message, Serialize, Deserialize)]
 pub struct GameState {
     /// How far the half has got.
     pub phase: Phase,
@@ -25,7 +26,7 @@ pub struct GameState {
 }
 
 /// The phases of a half. After a goal the game goes back to `Ready`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Phase {
     /// The robots wait beside the field.
     Initial,
@@ -41,7 +42,7 @@ pub enum Phase {
 }
 
 /// One of the two teams.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Side {
     /// This robot's.
     Ours,
@@ -50,7 +51,7 @@ pub enum Side {
 }
 
 /// The goals of each team.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Score {
     /// For this robot's team.
     pub ours: u8,

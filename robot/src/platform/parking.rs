@@ -1,6 +1,7 @@
 //! Taking the servos away from motion, and giving them back.
 
-use nuclear_ros::Message;
+use nuclear_ros::{Message, record};
+use serde::{Deserialize, Serialize};
 
 /// Makes the platform ignore [`ServoGoals`](super::ServoGoals), ease into the sitting pose and relax.
 /// A robot that is not upright only relaxes.
@@ -12,7 +13,8 @@ pub struct Park;
 pub struct Resume;
 
 /// Who has the servos. The platform emits it at the start, and on each change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Message)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Message, Serialize, Deserialize)]
+#[message(codec = record::msgpack())]
 pub enum Drive {
     /// They follow [`ServoGoals`](super::ServoGoals).
     Active,

@@ -34,6 +34,7 @@ struct Figures {
 /// Logs the simulated robot's progress, and sums the run up at shutdown.
 pub struct RunReport {
     is_simulated: bool,
+    is_replayed: bool,
     file: Option<ReportFile>,
     digest: Digest,
     journey: Option<Journey>,
@@ -45,7 +46,7 @@ impl Reactor for RunReport {
         if self.is_simulated {
             reactions.on(Self::follow);
         }
-        if self.file.is_some() {
+        if self.file.is_some() || self.is_replayed {
             reactions.on(Self::digest);
         }
         reactions.on(Self::sum_up).shutdown();
@@ -61,10 +62,19 @@ impl RunReport {
         }
     }
 
-    /// For a plant without one, where only the servos' commands are known.
+    /// For a replay, whose only result is the digest. That is logged too.
+    pub(crate) fn of_replay() -> Self {
+        Self {
+            is_replayed: true,
+            ..Self::of_commands()
+        }
+    }
+
+    /// For a real robot, where only the servos' commands are known.
     pub fn of_commands() -> Self {
         Self {
             is_simulated: false,
+            is_replayed: false,
             file: None,
             digest: Digest::default(),
             journey: None,
@@ -96,6 +106,9 @@ impl RunReport {
     }
 
     fn sum_up(&self, plant: PlantHandle) {
+        if self.is_replayed {
+            tracing::info!("the digest of the servos' commands is {}", self.digest);
+        }
         if let Some(journey) = &self.journey {
             tracing::info!("{}", journey.summary());
             if let Some(summary) = self.accuracy.summary() {

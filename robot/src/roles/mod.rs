@@ -7,6 +7,8 @@ mod game;
 mod layers;
 mod learn;
 mod platform;
+mod record;
+mod replay;
 mod soccer;
 mod time_limit;
 mod two_a_side;
@@ -21,6 +23,8 @@ use nuclear_ros::{BoxError, Builder, Clock, PowerPlant};
 
 pub use self::layers::{LayerOptions, Platform};
 pub use self::learn::Learn;
+pub use self::record::RecordOptions;
+pub use self::replay::Replay;
 pub use self::soccer::Soccer;
 use self::time_limit::TimeLimit;
 pub use self::two_a_side::{Match, MatchPlants};
@@ -72,6 +76,12 @@ pub struct Options {
     /// Serve the inspector's page on this port or IP:PORT, or `off` [default: 127.0.0.1:8642, or off with --fast]
     #[arg(long, global = true, value_name = "ADDRESS")]
     pub inspector: Option<inspector::Address>,
+    /// Where the run is recorded.
+    #[command(flatten)]
+    pub recording: RecordOptions,
+    /// Whether a recording is the platform, in place of the one that `layers` names.
+    #[arg(skip)]
+    pub is_replay: bool,
     /// Where its configuration is.
     #[command(flatten)]
     pub layers: LayerOptions,
@@ -119,7 +129,11 @@ impl Role {
     /// The role's plant, with nothing running yet. A match has [several](Match::plants), and this is
     /// its field's.
     pub fn plant(&self, options: &Options) -> Result<Builder, BoxError> {
-        let plant = options.empty_plant(self.name());
+        let plant = options.install_recorder(options.empty_plant(self.name()), self)?;
+        self.install(plant, options)
+    }
+
+    fn install(&self, plant: Builder, options: &Options) -> Result<Builder, BoxError> {
         match self {
             Self::Soccer(soccer) => soccer.install(plant, options),
             Self::Match(game) => Ok(game.plants(options)?.field),
@@ -135,7 +149,7 @@ impl Role {
         let mut options = options.clone();
         options.node.transport = Transport::None;
         options.team_network = None;
-        options.report = None;
+        (options.report, options.recording.file) = (None, None);
         Ok(self.plant(&options)?.build()?)
     }
 }

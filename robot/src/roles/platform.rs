@@ -5,11 +5,12 @@ use nuclear_ros::{BoxError, Builder};
 use super::{Options, Platform};
 use crate::camera::Webcam;
 use crate::platform::{Line, Simulator};
+use crate::replay::RecordedBus;
 use crate::report::RunReport;
 use crate::safety;
 
 impl Options {
-    /// Installs the simulated or the real platform, its safety, and the report of the run.
+    /// Installs the simulated, real or recorded platform, its safety, and the report of the run.
     pub fn install_platform(&self, plant: Builder) -> Result<Builder, BoxError> {
         self.install_body(plant, Simulator::new(self.seed))
     }
@@ -18,6 +19,7 @@ impl Options {
     pub fn install_game_platform(&self, plant: Builder) -> Result<Builder, BoxError> {
         let simulator = Simulator::for_game(self.seed);
         let plant = match self.layers.platform {
+            _ if self.is_replay => plant,
             Platform::Sim => plant.install(simulator.camera()),
             Platform::Hardware => plant.install(Webcam::default()),
         };
@@ -25,16 +27,24 @@ impl Options {
     }
 
     fn install_body(&self, plant: Builder, simulator: Simulator) -> Result<Builder, BoxError> {
-        let (plant, line, mut report) = match self.layers.platform {
+        let (plant, mut report) = match self.layers.platform {
+            _ if self.is_replay => {
+                let plant = plant.install(RecordedBus::default());
+                (safety::install_above_bus(plant), RunReport::of_replay())
+            }
             Platform::Sim => {
                 let line = simulator.line();
-                (plant.install(simulator), line, RunReport::of_simulation())
+                let plant = safety::install(plant.install(simulator), line);
+                (plant, RunReport::of_simulation())
             }
-            Platform::Hardware => (plant, Line::Hardware, RunReport::of_commands()),
+            Platform::Hardware => (
+                safety::install(plant, Line::Hardware),
+                RunReport::of_commands(),
+            ),
         };
         if let Some(path) = &self.report {
             report = report.written_to(path)?;
         }
-        Ok(safety::install(plant, line).install(report))
+        Ok(plant.install(report))
     }
 }

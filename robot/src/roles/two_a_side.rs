@@ -77,6 +77,9 @@ impl Match {
         if options.team_network.is_some() {
             return Err("a match has a network of its own: leave out --team-network".into());
         }
+        if options.recording.file.is_some() {
+            return Err(super::record::OF_A_MATCH.into());
+        }
         let mut report = MatchReport::default();
         if let Some(path) = &options.report {
             report = report.written_to(path)?;

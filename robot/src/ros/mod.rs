@@ -6,6 +6,7 @@ mod conversions;
 mod frames;
 mod markers;
 mod navigation;
+mod recorded;
 
 use std::time::Duration;
 
@@ -14,6 +15,7 @@ use nuclear_ros::msg::{geometry_msgs, nav_msgs, sensor_msgs, std_msgs};
 
 pub use self::frames::FramePrefix;
 pub use self::navigation::RefusedPose;
+pub(crate) use self::recorded::{frame_track, is_no_copy_of_frames};
 use crate::behaviour::{GoalPose, PlannedPath};
 use crate::localisation::{Relocate, RobotPose};
 use crate::motion::planning::VelocityCommand;

@@ -8,7 +8,7 @@ mod steering;
 mod supervisor;
 mod watch;
 
-use nuclear_ros::{Builder, Pool};
+use nuclear_ros::{Builder, PlantHandle, Pool};
 
 use self::guardian::Guardian;
 use self::supervisor::Supervisor;
@@ -25,10 +25,20 @@ pub fn install(mut plant: Builder, line: Line) -> Builder {
     if matches!(line, Line::Hardware) {
         plant = in_real_time(plant).install(Guardian::default());
     }
+    install_above_bus(plant.install(ServoBus::new(line)))
+}
+
+/// Installs what reads the buttons and decides to park. The plant still needs a bus.
+pub(crate) fn install_above_bus(plant: Builder) -> Builder {
     plant
-        .install(ServoBus::new(line))
         .install(Debouncer::default())
         .install(Supervisor::default())
+}
+
+/// Lets a plant stop without waiting for the robot to sit down.
+pub(crate) fn dismiss_supervisor(plant: &PlantHandle) {
+    let dismissed = plant.set_reactor_enabled("Supervisor", false);
+    dismissed.expect("every platform has its supervisor");
 }
 
 /// Gives the threads the priorities that they have on hardware, as far as the system allows.

@@ -2,10 +2,12 @@
 
 use darwin_body::Point;
 use darwin_field::frame::Field;
-use nuclear_ros::{Message, Time};
+use nuclear_ros::{Message, Time, record};
+use serde::{Deserialize, Serialize};
 
 /// This robot's part in the team, emitted when it changes. A robot that is alone attacks.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Message)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Message, Serialize, Deserialize)]
+#[message(codec = record::msgpack())]
 pub enum Duty {
     /// Go for the ball.
     #[default]
@@ -15,8 +17,8 @@ pub enum Duty {
 }
 
 /// Where a team-mate saw the ball. It is emitted only while one does, so look at its age.
-#[derive(Clone, Copy, Debug, PartialEq, Message)]
-#[message(stamp = self.seen_at)]
+#[derive(Clone, Copy, Debug, PartialEq, Message, Serialize, Deserialize)]
+#[message(stamp = self.seen_at, codec = record::msgpack())]
 pub struct TeamBall {
     /// The point of the ground below the ball.
     pub position: Point<Field>,

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use nuclear_ros_core::{Clock, Time};
 use parking_lot::{Condvar, Mutex, MutexGuard};
@@ -204,16 +204,22 @@ impl Queue {
 
     /// Waits for the writer, and gives the recording up if that gets nowhere.
     fn wait_while(&self, state: &mut MutexGuard<'_, State>, condition: impl Fn(&State) -> bool) {
-        let mut last_progress = None;
+        let bytes = || self.counters.update(|counts| counts.bytes);
+        // A sum of waits and not a deadline, so that a process that was suspended does not give up.
+        let mut in_vain = Duration::ZERO;
         while condition(state) {
-            let bytes = self.counters.update(|counts| counts.bytes);
-            last_progress.take_if(|(before, _)| *before != bytes);
-            let (_, since) = last_progress.get_or_insert_with(|| (bytes, Instant::now()));
-            if since.elapsed() >= PATIENCE {
+            if in_vain >= PATIENCE {
                 return self.fail(state, format!("the disk took nothing for {PATIENCE:?}"));
             }
             self.urge(state);
-            self.from_writer.wait_for(state, PERIOD);
+            let before = bytes();
+            let is_stuck =
+                self.from_writer.wait_for(state, PERIOD).timed_out() && bytes() == before;
+            in_vain = if is_stuck {
+                in_vain + PERIOD
+            } else {
+                Duration::ZERO
+            };
         }
     }
 
