@@ -147,7 +147,8 @@ fn record_a_moment_of_a_game(path: &Path) {
         ]));
     let (rulings, duties, balls) = (plant.emitter(), plant.emitter(), plant.emitter());
     let mut plant = plant.stepped().unwrap();
-    plant.advance(Duration::from_millis(100));
+    // The bus takes a third of a second to come up.
+    plant.advance(Duration::from_millis(350));
     let (team, number) = (US, 1);
     let ruling = packet::parse(
         &Packet::new(Version::V19, READY).bytes(),
@@ -185,7 +186,7 @@ fn check_the_moment(path: &Path) {
     let gravity = sensors.take().last().unwrap().specific_force.norm();
     assert!((8.0..12.0).contains(&gravity), "{gravity}");
     let images = images.take();
-    assert_eq!((images.len(), images[0].width()), (5, 32));
+    assert_eq!((images.len(), images[0].width()), (12, 32));
     assert_eq!(states.take()[0].phase, Phase::Ready);
     assert_eq!(*duties.take()[0], Duty::Support);
     assert_eq!(balls.take()[0].position, Point::new(1.0, 2.0, 0.0));
@@ -195,9 +196,6 @@ fn check_the_moment(path: &Path) {
 fn the_referee_and_the_team_are_among_the_inputs() {
     let folder = tempfile::tempdir().unwrap();
     record_a_moment_of_a_game(&folder.path().join("run.mcap"));
-    if !Path::new(FIXTURE).exists() {
-        fs::copy(folder.path().join("run.mcap"), FIXTURE).unwrap();
-    } // TEMPORARY
     check_the_moment(&folder.path().join("run.mcap"));
 }
 

@@ -294,8 +294,10 @@ fn tap_track<T: Message>(
 fn follow_settings(settings: &Settings, queue: Arc<Queue>) -> Table {
     let as_yaml = |setting: &Setting| (setting.name.clone(), setting.value.to_string());
     settings.on_change(move |changed, _| {
-        let values = changed.iter().map(as_yaml).collect();
-        queue.push_event(&Event::Settings { values });
+        if !changed.is_empty() {
+            let values = changed.iter().map(as_yaml).collect();
+            queue.push_event(&Event::Settings { values });
+        }
     });
     let is_chosen = |it: &&Setting| it.origin.is_override() || it.origin.path().is_some();
     let all = settings.list();
