@@ -13,7 +13,7 @@ use nuclear_ros_core::{PlantHandle, Priority, Time, TimeTravel};
 use super::file::Message;
 use super::reel::{Content, Reel};
 use super::routes::Routes;
-use super::tuning;
+use super::{pace, tuning};
 use crate::format::{Event, Table};
 
 /// After this many messages of one instant, the plant deals with them before it gets more.
@@ -206,14 +206,6 @@ impl Deck {
             }
         };
         let due = self.began + position.saturating_sub(self.window.0);
-        if due <= self.plant.clock().timer_time() {
-            cue.fire();
-        } else {
-            let own = cue.clone();
-            cue.schedule(due, move |_, outbox| {
-                own.fire_into((), outbox);
-                None
-            });
-        }
+        pace::fire_at(cue, due, self.plant.clock());
     }
 }

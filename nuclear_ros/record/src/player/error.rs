@@ -4,6 +4,6 @@ use std::path::PathBuf;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("cannot play {}: {cause}", path.display())]
 pub struct PlaybackError {
-    pub(super) path: PathBuf,
-    pub(super) cause: String,
+    pub(crate) path: PathBuf,
+    pub(crate) cause: String,
 }

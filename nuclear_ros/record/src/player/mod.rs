@@ -5,8 +5,8 @@
 
 mod deck;
 mod error;
-mod file;
-mod pace;
+pub(crate) mod file;
+pub(crate) mod pace;
 mod reel;
 mod routes;
 mod tuning;
@@ -317,7 +317,7 @@ fn number<N: std::str::FromStr>(file: &McapFile, record: &str, key: &str) -> Opt
 }
 
 /// Completes a binding that the deck triggers.
-fn cue(binding: Binding<'_>, priority: Priority) -> TriggerSource {
+pub(crate) fn cue(binding: Binding<'_>, priority: Priority) -> TriggerSource {
     let mut source = None;
     binding.priority(priority).declare(|declaration| {
         source = Some(declaration.trigger_source(Node::event("recording")));

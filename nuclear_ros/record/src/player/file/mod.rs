@@ -14,18 +14,18 @@ use std::sync::Arc;
 use mcap::records::op;
 use nuclear_ros_core::Time;
 
-pub(super) use self::channels::Channel;
+pub(crate) use self::channels::Channel;
 use self::outline::{Block, Ending, Outline};
 use self::records::{Fault, Fields, MAX_BLOCK_BYTES};
 use crate::format::{self, Table, record};
 
-pub(super) struct Message {
-    pub(super) channel: Arc<Channel>,
-    pub(super) time: Time,
-    pub(super) payload: Vec<u8>,
+pub(crate) struct Message {
+    pub(crate) channel: Arc<Channel>,
+    pub(crate) time: Time,
+    pub(crate) payload: Vec<u8>,
 }
 
-pub(super) struct McapFile {
+pub(crate) struct McapFile {
     file: File,
     /// Its blocks are those that are still to be read, the next one last.
     outline: Outline,
@@ -38,7 +38,7 @@ pub(super) struct McapFile {
 }
 
 impl McapFile {
-    pub(super) fn open(path: &Path) -> io::Result<Self> {
+    pub(crate) fn open(path: &Path) -> io::Result<Self> {
         match fs::metadata(path)? {
             it if it.is_dir() => Err(io::Error::other(
                 "it is a folder: name the .mcap file in it",
@@ -64,28 +64,28 @@ impl McapFile {
         })
     }
 
-    pub(super) fn metadata(&self, name: &str) -> Option<&Table> {
+    pub(crate) fn metadata(&self, name: &str) -> Option<&Table> {
         self.outline.metadata.get(name)
     }
 
     /// All of them if the file has a summary, and otherwise those that have come so far.
-    pub(super) fn channels(&self) -> impl Iterator<Item = &Arc<Channel>> {
+    pub(crate) fn channels(&self) -> impl Iterator<Item = &Arc<Channel>> {
         self.outline.channels.by_id.values()
     }
 
-    pub(super) fn is_cut_short(&self) -> bool {
+    pub(crate) fn is_cut_short(&self) -> bool {
         matches!(self.outline.ending, Ending::Cut)
     }
 
     /// The latest time of the messages that are still to come, as far as the chunks tell.
-    pub(super) fn last_time(&self) -> Option<Time> {
+    pub(crate) fn last_time(&self) -> Option<Time> {
         let blocks = self.outline.blocks.iter();
         let times = blocks.map(|block| format::from_log_time(block.last));
         (times.chain(self.loaded.values().map(|message| message.time))).max()
     }
 
     /// The next message. After an error it goes on with the next block.
-    pub(super) fn next(&mut self) -> Result<Option<Message>, String> {
+    pub(crate) fn next(&mut self) -> Result<Option<Message>, String> {
         while let Some(block) = self.block_to_load() {
             let loaded = self.load(block);
             loaded.map_err(|fault| damaged(block.offset, &fault))?;
