@@ -10,6 +10,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 use darwin::Outcome;
 use darwin::check::{Check, Verdict};
+use darwin::report::InfoCommand;
 use darwin::roles::{Options, Replay, Role};
 use darwin::safety::guardian;
 use darwin::vision::TableCommand;
@@ -65,6 +66,8 @@ enum Command {
     Check(Check),
     /// Print a classifier.yaml with a venue's colours, learnt from a few frames with boxes
     Table(TableCommand),
+    /// Say what an MCAP or NBS file holds
+    Info(InfoCommand),
     /// Sit the robot down if the process that started this one is killed
     #[command(name = guardian::SUBCOMMAND, hide = true)]
     Guardian,
@@ -144,6 +147,7 @@ fn run(command_line: CommandLine, logger: &Logger) -> Result<(), BoxError> {
             }
         }
         Command::Table(table) => print(&table.run()?),
+        Command::Info(info) => print(&info.run()?),
         Command::Guardian => guardian::run(),
         Command::Graph { role, format } => {
             let plant = role.unwrap_or_default().inspect(options)?;

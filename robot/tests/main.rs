@@ -7,6 +7,7 @@ mod check;
 mod command_line;
 mod configuration;
 mod controller;
+mod crashes;
 mod estimation;
 mod filters;
 mod folders;

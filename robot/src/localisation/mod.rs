@@ -20,6 +20,7 @@ pub use messages::{
 };
 pub use obstacles::{ObstacleFilter, ObstacleTracking};
 pub use pose::{LocalisationSettings, OffTheField, PoseFilter, Stride};
+pub use reactors::Localiser;
 pub(crate) use reactors::install;
 pub use spot::Spot;
 

@@ -27,7 +27,7 @@ pub(crate) fn install(plant: Builder) -> Builder {
 }
 
 /// Emits the [`RobotPose`], from [`Sensors`], [`FieldLines`] and [`GoalPosts`]. It obeys [`Relocate`].
-pub(crate) struct Localiser {
+pub struct Localiser {
     filter: PoseFilter,
     settings: Configuration<LocalisationSettings>,
     was_certain: bool,
@@ -78,7 +78,8 @@ impl Localiser {
         KnownField(*field)
     }
 
-    fn relocate(&mut self, to: Option<Trigger<Relocate>>) -> Result<(), OffTheField> {
+    /// Starts the search afresh, unless all the places are off the field.
+    pub fn relocate(&mut self, to: Option<Trigger<Relocate>>) -> Result<(), OffTheField> {
         to.map_or(Ok(()), |to| self.filter.relocate(&to))
     }
 

@@ -19,6 +19,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use nuclear_ros::bridge::{Bridge, Transport};
+use nuclear_ros::record::capture::CrashCapture;
 use nuclear_ros::{BoxError, Builder, Clock, PowerPlant};
 
 pub use self::layers::{LayerOptions, Platform};
@@ -70,6 +71,9 @@ pub struct Options {
     /// Write the run's distance, falls, goals and digest
     #[arg(long, global = true, value_name = "FILE.json")]
     pub report: Option<PathBuf>,
+    /// Save the inputs of any reaction that fails, for a test to run it again
+    #[arg(long, global = true, value_name = "FOLDER")]
+    pub crashes: Option<PathBuf>,
     /// In soccer, meet team-mates over Zenoh: those on this machine, or as this Zenoh configuration says
     #[arg(long, global = true, value_name = "FILE", require_equals = true)]
     pub team_network: Option<Option<PathBuf>>,
@@ -96,6 +100,9 @@ impl Options {
         let mut plant = PowerPlant::builder().provide(self.layers.for_role(role));
         if self.fast {
             plant = plant.clock(Clock::simulated());
+        }
+        if let Some(folder) = &self.crashes {
+            plant = plant.install(CrashCapture::new(folder));
         }
         if let Some(duration) = self.duration {
             plant = plant.install(TimeLimit(duration));
@@ -147,6 +154,7 @@ impl Role {
     /// The role's plant, built only to be looked at: it joins no network, and runs nothing.
     pub fn inspect(&self, options: &Options) -> Result<PowerPlant, BoxError> {
         let mut options = options.clone();
+        options.crashes = None;
         options.node.transport = Transport::None;
         options.team_network = None;
         (options.report, options.recording.file) = (None, None);
