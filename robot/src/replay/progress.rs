@@ -43,6 +43,7 @@ impl Progress {
     }
 
     fn take_over_log(&mut self) {
+        (self.bar).set_message(format!("{:.1}", self.start.as_secs_f32()));
         self.printer = Logger::current().map(|logger| {
             let bar = self.bar.clone();
             let listener = logger.listen(move |line| bar.println(line.to_string()));
@@ -54,8 +55,8 @@ impl Progress {
     fn advance(&self, plant: PlantHandle) {
         let played = Duration::from_nanos(plant.clock().timer_time().as_nanos() as u64);
         let position = self.start.saturating_add(played).as_secs_f32();
-        self.bar.set_position(played.as_millis() as u64);
         self.bar.set_message(format!("{position:.1}"));
+        self.bar.set_position(played.as_millis() as u64);
     }
 
     fn check(&self, ended: Trigger<PlaybackEnded>, plant: PlantHandle) {
