@@ -37,13 +37,16 @@ def darwin(context: LaunchContext) -> list[Node]:
     options = ["--platform", given["platform"], "--transport", given["transport"]]
     if given["frame_prefix"]:
         options += ["--frame-prefix", given["frame_prefix"]]
+    # The namespace is given even if empty: launch then writes `params` under the node's own name,
+    # and not under `/**`, where they would lose to that section of a file.
+    name, namespace = given["node_name"], given["namespace"]
+    # A match names its own nodes, and refuses other names. So the defaults are not passed to it.
+    is_named = (given["role"], name, namespace) != ("match", "darwin", "")
     node = Node(
         package="nuclear_ros",
         executable="darwin",
-        name=given["node_name"],
-        # Given even if empty: launch then writes `params` under the node's own name, and not under
-        # `/**`, where they would lose to that section of a file.
-        namespace=given["namespace"],
+        name=name if is_named else None,
+        namespace=namespace if is_named else None,
         arguments=[given["role"], *options, *words(given, "role_args")],
         ros_arguments=["--log-level", given["log_level"]] if given["log_level"] else None,
         parameters=parameters(given),

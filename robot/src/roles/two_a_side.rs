@@ -72,7 +72,9 @@ impl Match {
             return Err("a match is simulated: run `darwin soccer` on each real robot".into());
         }
         if options.node.ros_args != RosArgs::default() {
-            return Err("a match names its four nodes itself: leave out --ros-args".into());
+            let advice = "a match names its four nodes itself, and a parameter would not reach its \
+                          field: leave out --ros-args, and change settings with --config";
+            return Err(advice.into());
         }
         if options.team_network.is_some() {
             return Err("a match has a network of its own: leave out --team-network".into());
