@@ -1,10 +1,13 @@
 //! The field's boundary: the line in the image where the carpet ends.
 
+use darwin_body::frame::Odometry;
+use darwin_body::{Point, Vector};
 use glam::Vec2;
 use nuclear_ros::{Message, record};
 use serde::{Deserialize, Serialize};
 
 use crate::grid::Grid;
+use crate::perspective::Perspective;
 use crate::{ClassifiedImage, Frame, Rgb};
 
 /// The most columns that are scanned, whatever the frame's size.
@@ -13,6 +16,8 @@ const COLUMNS: usize = 80;
 const LEAST_CARPET: f32 = 0.03;
 /// The number of neighbouring columns that vote on each one's edge.
 const VOTERS: usize = 5;
+/// The metres of ground that must show beyond the carpet's end. A line at the top of the frame is none.
+const LEAST_BARE: f32 = 0.25;
 
 /// The part of a frame that shows the field, which is what detectors search.
 ///
@@ -30,6 +35,25 @@ impl FieldView {
     /// Which frame this is.
     pub fn frame(&self) -> &Frame {
         &self.classified.image().frame
+    }
+
+    /// The ground at which the carpet ends, in the left, the middle and the right of the frame.
+    /// With no carpet in view, that is the nearest ground that the frame shows.
+    ///
+    /// There is none without a viewpoint, or if the carpet goes on past the frame or out of `range`.
+    pub fn carpet_end(&self, range: f32) -> Option<[Point<Odometry>; 3]> {
+        let viewpoint = self.frame().viewpoint.as_ref()?;
+        let (perspective, size) = (Perspective::new(viewpoint), self.classified.image().size());
+        let [left, middle, right] = [0.2, 0.5, 0.8].map(|share| {
+            let column = share * size.x;
+            let row = (self.boundary.as_ref()).map_or(size.y, |it| it.row_at(column));
+            let [near, far] = [row, 0.0].map(|row| perspective.ground(Vec2::new(column, row)));
+            let place = near?.truncate();
+            let is_bare = far.is_none_or(|far| far.truncate().distance(place) > LEAST_BARE);
+            let Vec2 { x, y } = Vec2::from_angle(viewpoint.heading).rotate(place);
+            (is_bare && place.length() < range).then(|| viewpoint.position + Vector::new(x, y, 0.0))
+        });
+        Some([left?, middle?, right?])
     }
 }
 

@@ -89,6 +89,11 @@ fn find_columns(header: &csv::StringRecord) -> Option<[usize; 6]> {
 fn label([image, label, edges @ ..]: [&str; 6]) -> Result<Label, String> {
     let number = |index: usize| {
         let (name, text) = (COLUMNS[2 + index], edges[index]);
+        if let [b'1'..=b'9', b',', _, _, _] = text.as_bytes() {
+            return Err(format!(
+                "the comma in {name}, `{text}`, could mark thousands or decimals: leave it out, or write a point"
+            ));
+        }
         let value = text.replace(',', ".").parse().ok();
         (value.filter(|value: &f32| value.is_finite()))
             .ok_or_else(|| format!("{name} must be a number of pixels, found `{text}`"))

@@ -67,6 +67,12 @@ impl Perspective {
         self.lens.pixel(Vector::new(x, y, z))
     }
 
+    /// The unit vector along which something upright rises from `pixel`. Towards the frame's sides it leans.
+    pub(crate) fn upwards(&self, pixel: Vec2) -> Option<Vec2> {
+        let higher = self.eye + self.ray(pixel) + 0.01 * Vec3::Z;
+        (self.pixel(higher)? - pixel).try_normalize()
+    }
+
     /// The point of the ground that `pixel` shows, unless it is above the horizon.
     pub(crate) fn ground(&self, pixel: Vec2) -> Option<Vec3> {
         let ray = self.ray(pixel);

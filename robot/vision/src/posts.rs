@@ -81,9 +81,7 @@ impl Search<'_> {
 
     fn examine(&self, start: Vec2) -> Option<GoalPost> {
         let radius = self.field.post_diameter / 2.0;
-        let ray = self.perspective.ray(start);
-        let lower = self.perspective.eye + ray - 0.01 * Vec3::Z;
-        let down = (self.perspective.pixel(lower)? - start).try_normalize()?;
+        let down = -self.perspective.upwards(start)?;
         let across = down.perp();
 
         let [left, right] = self.sides(start, across)?;

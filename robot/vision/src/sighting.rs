@@ -51,4 +51,11 @@ impl Viewpoint {
         let (sin, cos) = (self.heading + sighting.bearing).sin_cos();
         self.position + Vector::new(cos, sin, 0.0) * sighting.distance
     }
+
+    /// Whether a point lies within the frame, hidden or not.
+    pub fn frames(&self, point: Point<Odometry>) -> bool {
+        let seen = self.camera_to_odometry.inverse() * point;
+        let pixel = self.lens.pixel(seen - Point::default());
+        pixel.is_some_and(|it| it.min_element() >= 0.0 && it.cmplt(self.lens.size).all())
+    }
 }

@@ -149,7 +149,9 @@ impl Search<'_> {
             return None;
         }
         let sighting = match &self.perspective {
-            Some(_) if self.could_be_a_post(&outline, middle) => return None,
+            Some(perspective) if self.could_be_a_post(region, &outline, perspective) => {
+                return None;
+            }
             Some(perspective) => {
                 let whole = ((max - min).min_element() / (2.0 * outline.radius)).min(1.0);
                 Some(sight(&outline, whole, self.ball_radius, perspective)?)
@@ -193,14 +195,28 @@ impl Search<'_> {
         alike.count() <= 6
     }
 
-    /// The foot of a yellow post is round, and as wide as a ball. But a post goes on upwards.
-    fn could_be_a_post(&self, outline: &Circle, middle: Vec2) -> bool {
-        let light = self.boundary.carpet_brightness();
-        let is_yellow = |point| {
-            let pixel = self.classified.image().pixel_at(point);
-            pixel.is_none_or(|pixel| posts::is_yellow(pixel, light))
+    /// The foot of a yellow post is round, and as wide as a ball. But a post goes on upwards, or
+    /// leans out of the frame's side and leaves only its foot in view.
+    fn could_be_a_post(
+        &self,
+        region: &Region,
+        outline: &Circle,
+        perspective: &Perspective,
+    ) -> bool {
+        let (image, light) = (self.classified.image(), self.boundary.carpet_brightness());
+        let is_yellow = |pixel| posts::is_yellow(pixel, light);
+        let (mut sum, mut yellow, mut all) = (Vec2::ZERO, 0.0, 0.0);
+        for (x, y) in region.pixels(1 + outline.radius as usize / 8) {
+            sum += Vec2::new(x as f32, y as f32);
+            yellow += f32::from(is_yellow(image.pixel(x, y)));
+            all += 1.0;
+        }
+        let middle = sum / all;
+        let goes_on = |up: Vec2| {
+            let past_the_top = (outline.centre - middle).dot(up) + 1.4 * outline.radius;
+            (image.pixel_at(middle + up * past_the_top)).is_none_or(is_yellow)
         };
-        is_yellow(middle) && is_yellow(middle.with_y(outline.centre.y - 1.4 * outline.radius))
+        2.0 * yellow > all && perspective.upwards(middle).is_some_and(goes_on)
     }
 
     fn effort(&self) -> Effort {

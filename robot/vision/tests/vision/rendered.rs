@@ -4,8 +4,9 @@
 
 use std::sync::LazyLock;
 
-use darwin_body::Point;
+use darwin_body::{Joint, Point, STANCE};
 use darwin_field::{Dimensions, End, wrap_angle};
+use darwin_simulator::{Placement, Posture};
 use darwin_vision::{
     self as vision, Balls, FieldLines, GoalPosts, LookUpTable, Obstacles, Palette, Sighting, Vec2,
 };
@@ -263,6 +264,32 @@ fn a_ball_across_the_field_is_sighted() {
 #[test]
 fn a_part_of_a_ball_is_sighted_and_nothing_else_is_taken_for_one() {
     TALLIES.balls[0].check("ball cut, hidden or out of view", 0.9, 0.97);
+}
+
+/// A post that leans out of the frame's side leaves a patch as round and as large as part of a ball.
+#[test]
+fn the_foot_of_a_post_at_the_side_of_the_frame_is_no_ball() {
+    let (mut stage, table) = (Stage::new(3), LookUpTable::new(&Palette::default()));
+    let settings = Default::default();
+    let mut angles = STANCE;
+    let (mut with_paint, mut balls) = (0, 0);
+    for (x, tilt) in [(2.5, 0.2), (2.2, 0.3), (1.7, 0.1)] {
+        angles[Joint::HeadTilt] = tilt;
+        let bearing = (Vec2::new(3.0, 0.8) - Vec2::new(x, 0.1)).to_angle();
+        for step in 0..20 {
+            let standing = Placement::new(Posture::Standing).with_angles(angles);
+            let heading = bearing - 0.5 - 0.01 * step as f32;
+            (stage.world).place(stage.robots[0], &standing.at(x, 0.1).facing(heading));
+            let image = stage.shoot_again().image;
+            let view = vision::find_field(&vision::classify(&image, &table));
+            let is_paint = |y| view.classified.colour(2, y).ball_strength() > 60;
+            with_paint += usize::from((240..480).any(is_paint));
+            balls += vision::find_balls(&view, &settings, &stage.field)
+                .balls
+                .len();
+        }
+    }
+    assert!(with_paint >= 10 && balls == 0, "{with_paint}, {balls}");
 }
 
 #[test]

@@ -68,6 +68,7 @@ fn bad_boxes_are_refused_with_their_cause() {
     for (colour, from, to, cause) in [
         (BALL, "xmin", "left", "names the columns"),
         (BALL, "70", "high", "line 2: ymin must be a number"),
+        (BALL, "70", "\"1,070\"", "thousands or decimals"),
         (BALL, "100,110", "40,40", "must not be less than"),
         (BALL, ",ball", ",robot", "no box is labelled `ball`"),
         (BALL, "a.png", "b.png", "cannot use the frame"),
