@@ -8,3 +8,5 @@ wander: 0.04
 jolt: 0.5
 # How many sightings in quick succession make a ball in a new place believed.
 sightings: 3
+# How long after its last sighting a ball that the camera is turned away from still outranks any other.
+trust: 1.5

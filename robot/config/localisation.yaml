@@ -14,6 +14,8 @@ drift:
 
 # Line points that are further away say too little to be worth their time.
 line_range: 3.0
+# The pose is doubted if the carpet is seen to end inside the lines, nearer than this. 0 turns that off.
+carpet_range: 2.5
 # The errors of successive frames are alike. Each frame counts as this share of an independent one.
 frame_weight: 0.15
 

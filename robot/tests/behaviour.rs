@@ -140,6 +140,15 @@ fn a_striker_that_is_unsure_of_its_pose_does_not_kick() {
 }
 
 #[test]
+fn a_ball_that_lies_at_the_limit_of_play_is_given_up_once() {
+    let mut robot = Player::start(Position::Striker, [0.0, 0.8, 1.57], [0.0, 2.35]);
+    robot.advance(1.5);
+    robot.story();
+    robot.advance(2.0);
+    assert_eq!(robot.story(), [Activity::Searching]);
+}
+
+#[test]
 fn a_goal_pose_takes_it_round_an_obstacle_and_it_then_plays_on() {
     let (obstacle, goal) = (vector![-1.2, 0.0], Pose::new(-0.4, 0.0, 1.0));
     let mut robot = Player::start(Position::Striker, [-2.0, 0.0, 0.0], [1.0, 1.0]);

@@ -144,13 +144,18 @@ impl Watcher {
     }
 
     fn see(&mut self, balls: &[(f32, f32)]) -> Option<BallEstimate> {
+        self.see_left_of(f32::MIN, balls)
+    }
+
+    /// With the head turned, so that the frame covers only what is left of `least_y`.
+    fn see_left_of(&mut self, least_y: f32, balls: &[(f32, f32)]) -> Option<BallEstimate> {
         let Self(robot, filter, settings) = self;
         robot.time = robot.time + Duration::from_secs_f32(FRAME);
         let time = robot.time;
         let spots = balls
             .iter()
             .map(|&(x, y)| robot.sight(Point::new(x, y, 0.0)));
-        filter.update(time, spots, settings)
+        filter.update(time, spots, |point| point.y > least_y, settings)
     }
 }
 
@@ -205,6 +210,19 @@ fn a_ball_that_is_put_elsewhere_is_believed_after_three_sightings() {
     }
     let ys = [0; 3].map(|_| watcher.see(&[(0.5, 1.0)]).unwrap().position.y.round());
     assert_eq!(ys, [0.0, 0.0, 1.0]);
+}
+
+#[test]
+fn a_glance_at_a_ball_too_far_to_have_rolled_changes_nothing_and_a_long_look_does() {
+    let mut watcher = Watcher::new();
+    for _ in 0..30 {
+        watcher.see(&[(0.5, -1.0)]);
+    }
+    let mut look_aside = |frames| {
+        let balls = (0..frames).map(|_| watcher.see_left_of(0.5, &[(0.5, 1.0)]));
+        balls.last().flatten().unwrap().position.y.round()
+    };
+    assert_eq!([look_aside(30), look_aside(30)], [-1.0, 1.0]);
 }
 
 #[test]

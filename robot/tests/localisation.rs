@@ -1,85 +1,16 @@
 //! Localisation in the whole robot, from rendered pixels, while it plays.
 
-use darwin::localisation::{BallEstimate, RobotPose};
-use darwin::roles::Soccer;
-use darwin_field::wrap_angle;
-use darwin_simulator::{Placement, Posture};
-use nuclear_ros::Probe;
+use darwin::localisation::Relocate;
+use darwin_field::{Dimensions, Pose};
 
-use crate::rig::Rig;
+use crate::oracle::true_pose;
+use crate::player::Player;
+use crate::seeds::seeds;
 use crate::sightings::median;
-
-const GLANCE: f32 = 0.1;
-
-struct Player {
-    rig: Rig,
-    poses: Probe<RobotPose>,
-    balls: Probe<BallEstimate>,
-}
-
-/// How wrong the robot is at one moment.
-struct Errors {
-    is_certain: bool,
-    metres: f32,
-    degrees: f32,
-    ball_metres: Option<f32>,
-}
-
-impl Player {
-    fn start(seed: u64) -> Self {
-        let (poses, balls) = (Probe::new(), Probe::new());
-        let mut rig = (Rig::plan(Posture::Standing)
-            .seed(seed)
-            .in_game()
-            .with_safety())
-        .with(|plant| Soccer::default().install_player(plant))
-        .install(poses.clone())
-        .install(balls.clone())
-        .start();
-        rig.advance(0.5);
-        Self { rig, poses, balls }
-    }
-
-    fn glance(&mut self) -> Errors {
-        self.rig.advance(GLANCE);
-        let (truth, belief) = (self.rig.truth(), self.poses.take().pop().unwrap());
-        let (pose, ball) = (belief.ground_to_field, self.balls.take().pop());
-        let ball = ball.filter(|it| it.seen_at == it.time);
-        let ball = ball.map(|it| belief.odometry_to_field * it.position);
-        Errors {
-            is_certain: belief.is_certain,
-            metres: (pose.position().coords.xy() - truth.torso.position()).norm(),
-            degrees: (wrap_angle(pose.heading() - truth.torso.heading()).abs()).to_degrees(),
-            ball_metres: ball.map(|it| (it.coords.xy() - truth.ball.position()).norm()),
-        }
-    }
-
-    /// Plays until it is upright, certain and right, and gives the seconds taken.
-    fn find_itself(&mut self, limit: f32) -> Option<f32> {
-        let mut times = (1..=(limit / GLANCE) as u32).map(|count| count as f32 * GLANCE);
-        times.find(|_| {
-            let errors = self.glance();
-            let is_right = errors.metres < 0.15 && errors.degrees < 5.0;
-            errors.is_certain && is_right && !self.rig.truth().is_fallen
-        })
-    }
-
-    fn fall(&mut self) {
-        let (sin, cos) = self.rig.truth().torso.heading().sin_cos();
-        self.rig.push(4.0 * cos, 4.0 * sin);
-        let fall = self.rig.advance_until(3.0, |truth| truth.is_fallen);
-        fall.expect("it should fall");
-    }
-
-    fn carry(&mut self, x: f32, y: f32, heading: f32) {
-        let placement = Placement::new(Posture::Standing).at(x, y).facing(heading);
-        self.rig.place(&placement);
-    }
-}
 
 #[test]
 fn it_knows_its_pose_and_the_ball_in_play_after_being_carried_and_after_a_fall() {
-    let mut player = Player::start(1);
+    let mut player = Player::start(Player::plan(1));
     player.find_itself(10.0).expect("it should find its start");
     player.carry(-2.0, 1.3, -2.2);
     player.find_itself(20.0).expect("it should notice the move");
@@ -91,4 +22,39 @@ fn it_knows_its_pose_and_the_ball_in_play_after_being_carried_and_after_a_fall()
 
     player.fall();
     player.find_itself(25.0).expect("it should recover");
+}
+
+#[test]
+fn put_down_unfelt_and_facing_out_it_stays_on_the_carpet_and_finds_itself() {
+    let field = Dimensions::default();
+    // From the first of these, the touch line looks like the halfway line that it was about to cross.
+    let places = [
+        (-0.5, -1.7, -1.2),
+        (-1.5, 2.0, 1.57),
+        (-2.9, -1.6, 3.0),
+        (-2.8, 1.9, 2.4),
+        (-2.0, -2.0, -2.0),
+        (-2.5, 0.0, 3.1),
+    ];
+    for seed in seeds(0..1) {
+        let mut player = Player::start(Player::plan(seed).lined_up([-0.8, 0.0, 0.0], [2.0, 0.0]));
+        player.find_itself(10.0).expect("it should find its start");
+        player.rig.advance(2.0);
+        let (x, y, heading) = places[seed as usize % places.len()];
+        player.carry(x, y, heading);
+        let taken = player.find_itself(25.0).expect("it should find itself");
+        let place = true_pose(&player.rig.truth()).position();
+        println!("seed {seed}: localised after {taken} s, at {place:?}");
+        assert!(field.contains(place, field.border / 2.0), "seed {seed}");
+    }
+}
+
+#[test]
+fn carried_into_the_opponents_half_it_takes_a_rough_initial_pose() {
+    let mut player = Player::start(Player::plan(2));
+    player.find_itself(10.0).expect("it should find its start");
+    player.carry(1.2, 0.8, -0.4);
+    player.rig.advance(0.2);
+    (player.relocations).send(Relocate::to_any_of([Pose::new(1.4, 0.6, -0.2)]));
+    player.find_itself(5.0).expect("it should refine the pose");
 }

@@ -19,6 +19,7 @@ mod kicking;
 mod learning;
 mod localisation;
 mod oracle;
+mod player;
 mod printing;
 mod reactors;
 mod recovery;

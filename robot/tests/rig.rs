@@ -88,6 +88,14 @@ impl Plan {
         self.with_camera()
     }
 
+    /// Chooses where a game begins: the robot's x, y and heading, and the ball's x and y.
+    pub(crate) fn lined_up(self, [x, y, heading]: [f32; 3], ball: [f32; 2]) -> Self {
+        self.set("simulator.game.robot.x", &x.to_string())
+            .set("simulator.game.robot.y", &y.to_string())
+            .set("simulator.game.robot.heading", &heading.to_string())
+            .set("simulator.game.ball", &format!("{ball:?}"))
+    }
+
     /// Switches the robot on. The servos answer about 0.35 s later, and hold their pose until then.
     pub(crate) fn start(self) -> Rig {
         let names: Vec<_> = self.overrides.0.iter().map(|it| it.0.clone()).collect();

@@ -50,6 +50,7 @@ impl Narrator {
                 let distance = situation.distance_to(ball.position);
                 tracing::info!("found the ball, {distance:.1} m away");
             }
+            None if had_ball && situation.is_ball_out => tracing::info!("the ball is out of play"),
             None if had_ball => tracing::info!("lost the ball"),
             _ => {}
         }

@@ -39,6 +39,8 @@ pub(crate) struct Situation {
     pub(crate) stability: Stability,
     /// The ball, unless it is lost or out of play.
     pub(crate) ball: Option<Ball>,
+    /// Whether the last ball that it saw is out of play, as one in a goal is.
+    pub(crate) is_ball_out: bool,
     /// The other robots.
     pub(crate) obstacles: Vec<Circle>,
     /// What the referee has said.
@@ -90,6 +92,7 @@ struct SituationSettings {
 pub(crate) struct Assessor {
     settings: Configuration<SituationSettings>,
     field: Dimensions,
+    is_ball_out: bool,
 }
 
 impl Reactor for Assessor {
@@ -116,7 +119,7 @@ impl Assessor {
 
     #[expect(clippy::too_many_arguments, reason = "it is here to gather them")]
     fn assess(
-        &self,
+        &mut self,
         time: Time,
         sensors: Option<With<Sensors>>,
         stability: With<Stability>,
@@ -139,7 +142,8 @@ impl Assessor {
                 speed: ball.velocity.norm(),
                 unseen_for: (time - ball.seen_at).as_secs_f32(),
             });
-        let own = own.filter(|ball| !is_sure || self.is_in_play(ball.position));
+        self.is_ball_out = is_sure && own.is_some_and(|ball| !self.is_in_play(ball.position));
+        let own = own.filter(|_| !self.is_ball_out);
         let told =
             team_ball.filter(|ball| is_recent(ball.seen_at) && self.is_in_play(ball.position));
         let told = told.map(|ball| Ball {
@@ -158,6 +162,7 @@ impl Assessor {
             field_to_odometry: to_field.inverse(),
             stability: *stability,
             ball: own.or(told),
+            is_ball_out: self.is_ball_out,
             obstacles: obstacles
                 .map(|it| Circle::new(to_field * it.position, it.radius))
                 .collect(),
@@ -166,8 +171,11 @@ impl Assessor {
         })
     }
 
+    /// One that is out must come half way back. A ball in the net lies near the limit, and would
+    /// otherwise be lost and found with each wobble of the pose.
     fn is_in_play(&self, ball: Point<Field>) -> bool {
-        self.field.contains(ball, self.settings.out_of_play)
+        let share = if self.is_ball_out { 0.5 } else { 1.0 };
+        self.field.contains(ball, share * self.settings.out_of_play)
     }
 
     /// The nearest point at which a ball is still in play, so that none leads the robot off the carpet.

@@ -13,7 +13,7 @@ use super::{
     ObstacleMap, ObstacleTracking, OffTheField, PoseFilter, Relocate, RobotPose, Spot, Stride,
 };
 use crate::sensing::Sensors;
-use crate::vision::{Balls, FieldLines, Frame, GoalPosts, Obstacles, Sighting};
+use crate::vision::{Balls, FieldLines, FieldView, Frame, GoalPosts, Obstacles, Sighting};
 
 /// That of the camera. The pose has a timer of its own, so that it goes on by odometry without one.
 const POSE_PERIOD: Duration = Duration::from_nanos(1_000_000_000 / 30);
@@ -26,7 +26,8 @@ pub(crate) fn install(plant: Builder) -> Builder {
         .install(ObstacleTracker::default())
 }
 
-/// Emits the [`RobotPose`], from [`Sensors`], [`FieldLines`] and [`GoalPosts`]. It obeys [`Relocate`].
+/// Emits the [`RobotPose`], from [`Sensors`], [`FieldLines`], [`GoalPosts`] and the carpet's end in
+/// each [`FieldView`]. It obeys [`Relocate`].
 pub struct Localiser {
     filter: PoseFilter,
     settings: Configuration<LocalisationSettings>,
@@ -59,6 +60,10 @@ impl Reactor for Localiser {
         reactions
             .on(Self::see_posts)
             .keep_newest(2)
+            .priority(Priority::Low);
+        reactions
+            .on(Self::see_carpet)
+            .keep_newest(1)
             .priority(Priority::Low);
         reactions
             .on(Self::update)
@@ -103,6 +108,11 @@ impl Localiser {
         }
     }
 
+    fn see_carpet(&mut self, view: Option<Trigger<FieldView>>) {
+        let end = view.and_then(|view| view.carpet_end(self.settings.carpet_range));
+        self.filter.see_carpet_end(end);
+    }
+
     fn update(&mut self, sensors: Option<With<Sensors>>) -> Option<RobotPose> {
         let sensors = sensors?;
         let stride = Stride {
@@ -145,9 +155,23 @@ impl BallTracker {
         self.settings = settings;
     }
 
-    fn track(&mut self, found: Trigger<Balls>) -> Option<BallEstimate> {
+    /// What is off the carpet belongs to the hall, however round and orange it is.
+    fn track(
+        &mut self,
+        found: Trigger<Balls>,
+        pose: Option<With<RobotPose>>,
+        field: Option<With<KnownField>>,
+    ) -> Option<BallEstimate> {
+        let known = pose.filter(|pose| pose.is_certain).zip(field);
+        let could_be_ours = |spot: &Spot<Odometry>| {
+            known.as_ref().is_none_or(|(pose, field)| {
+                (field.0).contains(pose.odometry_to_field * spot.position, field.0.border)
+            })
+        };
         let spots = (found.balls.iter()).filter_map(|ball| spot(&found.frame, &ball.sighting?));
-        self.filter.update(found.frame.taken, spots, &self.settings)
+        let spots = spots.filter(could_be_ours);
+        let is_in_view = |point| found.frame.viewpoint.is_some_and(|it| it.frames(point));
+        (self.filter).update(found.frame.taken, spots, is_in_view, &self.settings)
     }
 }
 

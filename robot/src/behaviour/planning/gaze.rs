@@ -1,5 +1,7 @@
 //! Where to point the camera.
 
+use std::f32::consts::PI;
+
 use darwin_body::Vector;
 use darwin_field::{End, wrap_angle};
 use nuclear_ros::director::{Pack, Provide, Providers, Start};
@@ -53,9 +55,10 @@ struct GlanceSettings {
 
 impl GazeSettings {
     fn check(&self) -> Result<(), &'static str> {
-        match self.sweep.is_empty() {
-            true => Err("sweep must have at least one direction"),
-            false => Ok(()),
+        let is_in_radians = |it: &Fixation| it.left.abs() <= PI && it.down.abs() <= PI;
+        match !self.sweep.is_empty() && self.sweep.iter().all(is_in_radians) {
+            true => Ok(()),
+            false => Err("sweep must be one or more directions, in radians from -π to π"),
         }
     }
 }

@@ -3,7 +3,7 @@
 use darwin_body::Point;
 use darwin_field::Pose;
 use darwin_field::frame::Field;
-use nuclear_ros::director::{Pack, Provide, Providers, Start};
+use nuclear_ros::director::{Pack, Provide, Providers};
 use nuclear_ros::{Configuration, Configured, Reactions, Reactor, Time, With, config};
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +16,8 @@ use crate::motion::skill::{Velocity, Walk};
 const NEAR_ENOUGH: f32 = 0.4;
 /// A robot that is unsure of its pose walks no nearer to the ball than this, in metres.
 const SAFE_FROM_BALL: f32 = 0.7;
+/// After this many seconds of anything else, a search begins afresh.
+const BREAK: f32 = 0.5;
 
 /// The task of searching the whole field: look, turn round, walk to the next lookout, and so on.
 pub(crate) struct FindBall;
@@ -62,6 +64,7 @@ pub(crate) struct Searcher {
     settings: Configuration<SearchSettings>,
     /// When it came to the spot that it is searching from.
     began: Time,
+    last_searched: Time,
     lookouts_visited: usize,
 }
 
@@ -72,8 +75,6 @@ impl Reactor for Searcher {
             .configuration("behaviour/search.yaml")
             .defaults(include_str!("../../../config/behaviour/search.yaml"))
             .checked_by(SearchSettings::check);
-        reactions.on(Self::begin::<FindBall>).named("begin_ball");
-        reactions.on(Self::begin::<FindSelf>).named("begin_self");
         reactions.provide(Self::find_ball);
         reactions.provide(Self::find_self);
     }
@@ -84,8 +85,14 @@ impl Searcher {
         self.settings = settings;
     }
 
-    fn begin<T>(&mut self, _: Start<T>, now: Time) {
-        self.began = now;
+    /// How long it has searched from this spot. A change between its two tasks does not start that
+    /// again, or a pose that is doubted once in each sweep would keep the robot from ever turning.
+    fn seconds_here(&mut self, situation: &Situation) -> f32 {
+        let last_searched = std::mem::replace(&mut self.last_searched, situation.time);
+        if situation.seconds_since(last_searched) > BREAK {
+            self.began = situation.time;
+        }
+        situation.seconds_since(self.began)
     }
 
     fn find_ball(
@@ -93,8 +100,8 @@ impl Searcher {
         _: Provide<FindBall>,
         situation: With<Situation>,
     ) -> Pack<(LookAround, Walk, WalkTo)> {
+        let seconds = self.seconds_here(&situation);
         let (settings, pack) = (&self.settings, Pack::new().task(LookAround));
-        let seconds = situation.seconds_since(self.began);
         let walked_for = seconds - settings.stand_for - settings.turn_for;
         if walked_for < 0.0 {
             return pack.task(settings.on_the_spot(seconds));
@@ -108,12 +115,12 @@ impl Searcher {
     }
 
     fn find_self(
-        &self,
+        &mut self,
         _: Provide<FindSelf>,
         situation: With<Situation>,
     ) -> Pack<(LookAround, Walk, WalkTo)> {
+        let seconds = self.seconds_here(&situation);
         let (settings, pack) = (&self.settings, Pack::new().task(LookAround));
-        let seconds = situation.seconds_since(self.began);
         let round = settings.stand_for + settings.turn_for;
         let ball = situation.ball.map(|ball| ball.position);
         match ball.filter(|&ball| situation.distance_to(ball) > SAFE_FROM_BALL) {

@@ -1,11 +1,13 @@
 //! The ball's position and velocity.
 //!
 //! Each thing that looks like a ball gets a `track`. One of them is believed, and another takes
-//! over when it has been seen several times while that one has not. So a stray detection changes
-//! nothing, and a ball that is kicked or put elsewhere is followed within a few frames.
+//! over when it has been seen several times while that one was looked at and not seen. So neither a
+//! stray detection nor a glance at another ball far off changes anything, and a ball that is
+//! kicked or put elsewhere is followed within a few frames.
 
 mod track;
 
+use darwin_body::Point;
 use darwin_body::frame::Odometry;
 use nuclear_ros::{ConfigFile, Time, config};
 use serde::{Deserialize, Serialize};
@@ -28,6 +30,8 @@ pub struct BallTracking {
     jolt: f32,
     #[serde(deserialize_with = "config::positive")]
     sightings: u32,
+    #[serde(deserialize_with = "config::non_negative")]
+    trust: f32,
 }
 
 impl ConfigFile for BallTracking {
@@ -46,16 +50,20 @@ impl Default for BallTracking {
 pub struct BallFilter {
     time: Time,
     believed: Option<Track>,
+    /// The frames since its last sighting that should have shown it.
+    misses: u32,
     /// Each with its sightings since the believed track's last.
     rivals: Vec<(Track, u32)>,
 }
 
 impl BallFilter {
-    /// Takes the balls of one frame, the likeliest first. It gives nothing until one is believed.
+    /// Takes the balls of one frame, the likeliest first, and which points that frame covers.
+    /// It gives nothing until one is believed.
     pub fn update(
         &mut self,
         taken: Time,
         balls: impl IntoIterator<Item = Spot<Odometry>>,
+        is_in_view: impl Fn(Point<Odometry>) -> bool,
         settings: &BallTracking,
     ) -> Option<BallEstimate> {
         // A second camera's frame may be a little older than the last.
@@ -68,11 +76,19 @@ impl BallFilter {
             track.predict(seconds, settings);
         }
 
+        let expected = (self.believed.as_ref()).map(|track| track.estimate(now, settings));
+        let is_due = expected.is_some_and(|ball| is_in_view(ball.position));
+        self.misses = self.misses.saturating_add(is_due.into());
         for ball in balls {
             self.see(&ball);
         }
+
+        let is_trusted = self.misses < settings.sightings
+            && (self.believed.as_ref())
+                .is_some_and(|it| seconds_between(it.seen_at, now) < settings.trust);
         let is_proven = |(_, sightings): &(Track, u32)| *sightings >= settings.sightings;
-        if let Some(index) = self.rivals.iter().position(is_proven) {
+        if !is_trusted && let Some(index) = self.rivals.iter().position(is_proven) {
+            self.misses = 0;
             self.believed = Some(self.rivals.remove(index).0);
         }
         (self.believed.as_ref()).map(|track| track.estimate(now, settings))
@@ -82,6 +98,7 @@ impl BallFilter {
         let now = self.time;
         if let Some(track) = self.believed.as_mut().filter(|it| it.expects(ball)) {
             track.correct(ball, now);
+            self.misses = 0;
             self.rivals.clear();
         } else if let Some((track, sightings)) =
             self.rivals.iter_mut().find(|it| it.0.expects(ball))

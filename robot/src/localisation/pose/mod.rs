@@ -3,9 +3,11 @@
 //! A few candidates compete. Each is a Kalman filter (`hypothesis`) that pulls every frame's
 //! landmarks onto the `map`, and all are judged by how well they explain the `memory` of the last
 //! seconds. While the best explains too little, a `search` brings in new ones, at the end of the
-//! field that the `anchor` allows. Once one is clearly ahead, the others are dropped.
+//! field that the `anchor` allows. Once one is clearly ahead, and agrees with where the `carpet`
+//! ends, the others are dropped.
 
 mod anchor;
+mod carpet;
 mod hypothesis;
 mod map;
 mod memory;
@@ -20,6 +22,7 @@ use nalgebra::Vector3;
 use nuclear_ros::Time;
 
 use self::anchor::Anchor;
+use self::carpet::{Carpet, CarpetEnd};
 use self::hypothesis::{Hypothesis, worth};
 use self::map::{Kind, Landmark, Map};
 use self::memory::Memory;
@@ -69,6 +72,7 @@ pub struct PoseFilter {
     pending: Vec<Landmark<Odometry>>,
     last: Option<Stride>,
     seconds_off_feet: f32,
+    carpet: Carpet,
     chance: Rng,
 }
 
@@ -91,6 +95,7 @@ impl PoseFilter {
             pending: Vec::new(),
             last: None,
             seconds_off_feet: 0.0,
+            carpet: Carpet::default(),
             chance: Rng::with_seed(0),
         };
         filter.start_from(&[]);
@@ -130,6 +135,17 @@ impl PoseFilter {
         self.see(Kind::Post, posts);
     }
 
+    /// Takes where one frame shows the carpet to end, if it does.
+    pub(super) fn see_carpet_end(&mut self, end: Option<CarpetEnd>) {
+        let Some(Stride { time, place, .. }) = self.last else {
+            return;
+        };
+        let pose = self.trusted().hypothesis.pose * place.inverse();
+        if self.carpet.see(end, time, pose, &self.map.field) && self.is_certain {
+            self.doubt();
+        }
+    }
+
     /// Moves on to `stride`, and weighs what has been seen since the last one.
     pub fn update(&mut self, stride: Stride, settings: &LocalisationSettings) -> RobotPose {
         let last = self.last.replace(stride).unwrap_or(stride);
@@ -137,6 +153,7 @@ impl PoseFilter {
         self.predict(last, stride, seconds, settings);
         self.correct(stride, settings);
 
+        self.carpet.fade(stride.time, settings.memory);
         self.memory.fade(stride.time, settings.memory);
         let landmarks = self.memory.recall(stride.place);
         for candidate in &mut self.candidates {
@@ -178,6 +195,7 @@ impl PoseFilter {
             place: self.last.map(|last| last.place).unwrap_or_default(),
             pose: self.is_certain.then(|| places[0].pose),
         };
+        self.carpet = Carpet::default();
         self.memory.clear();
         self.pending.clear();
     }
@@ -206,10 +224,16 @@ impl PoseFilter {
             false => self.seconds_off_feet + seconds,
         };
         if self.seconds_off_feet > UPSET {
-            self.is_certain = false;
-            self.memory.clear();
-            self.pending.clear();
+            self.carpet = Carpet::default();
+            self.doubt();
         }
+    }
+
+    /// The robot may have moved unknown to odometry, so only what it sees from now on counts.
+    fn doubt(&mut self) {
+        self.is_certain = false;
+        self.memory.clear();
+        self.pending.clear();
     }
 
     fn correct(&mut self, stride: Stride, settings: &LocalisationSettings) {
@@ -272,7 +296,12 @@ impl PoseFilter {
         let is_ahead = (self.candidates.get(1))
             .is_none_or(|next| next.cost(settings) - best.cost(settings) >= settings.lead);
         let is_tried = (best.found_at).is_none_or(|at| seconds_between(at, stride.time) >= TRIAL);
-        let is_proven = best.misfit <= tolerable && best.hypothesis.deviation() <= VAGUEST;
+        let is_proven = best.misfit <= tolerable
+            && best.hypothesis.deviation() <= VAGUEST
+            && (self.carpet).allows(
+                best.hypothesis.pose * stride.place.inverse(),
+                &self.map.field,
+            );
 
         if is_ahead && is_tried && is_proven {
             self.is_certain = true;

@@ -9,6 +9,8 @@ pub struct LocalisationSettings {
     pub(super) drift: Drift,
     #[serde(deserialize_with = "config::positive")]
     pub(super) line_range: f32,
+    #[serde(deserialize_with = "config::non_negative")]
+    pub(in crate::localisation) carpet_range: f32,
     #[serde(deserialize_with = "config::fraction")]
     pub(super) frame_weight: f32,
     #[serde(deserialize_with = "config::positive")]
