@@ -117,6 +117,9 @@ fn log_panic(panic: &PanicHookInfo<'_>) {
 
 fn run(command_line: CommandLine, logger: &Logger) -> Result<(), BoxError> {
     let options = &command_line.options;
+    if (command_line.trace.as_ref()).is_some_and(|trace| options.recording.names(trace)) {
+        return Err("--trace names the recording: choose a name such as trace.json".into());
+    }
     let run_plant = |plant: Builder, name: &str| {
         let plant = options.install_inspector(plant, name, 0).build()?;
         let outcome = plant.handle().service::<Outcome>();
@@ -138,6 +141,9 @@ fn run(command_line: CommandLine, logger: &Logger) -> Result<(), BoxError> {
         },
         Command::Run(role) => run_plant(role.plant(options)?, role.name()),
         Command::Replay(replay) => run_plant(replay.plant(options)?, "replay"),
+        Command::Check(_) if options.recording.file.is_some() => {
+            Err("--record is for soccer, walk and teleop".into())
+        }
         Command::Check(check) => {
             let findings = check.run(options)?;
             print(&findings.to_string())?;

@@ -200,6 +200,18 @@ fn the_referee_and_the_team_are_among_the_inputs() {
 }
 
 #[test]
+fn phases_and_duties_keep_the_names_that_recordings_give_them() {
+    fn read<T: serde::de::DeserializeOwned>(name: &str) -> T {
+        serde_json::from_value(name.into()).unwrap()
+    }
+    use Phase::*;
+    let phases = ["Initial", "Ready", "Set", "Playing", "Finished"].map(read::<Phase>);
+    assert_eq!(phases, [Initial, Ready, Set, Playing, Finished]);
+    let duties = ["Attack", "Support"].map(read::<Duty>);
+    assert_eq!(duties, [Duty::Attack, Duty::Support]);
+}
+
+#[test]
 fn a_recording_of_the_first_release_replays_and_a_damaged_copy_fails() {
     check_the_moment(FIXTURE.as_ref());
     let (folder, mut bytes) = (tempfile::tempdir().unwrap(), fs::read(FIXTURE).unwrap());
@@ -235,13 +247,26 @@ fn what_cannot_be_recorded_or_would_destroy_a_file_is_refused() {
             1,
             "names the recording",
         ),
+        ("walk --report old.mcap", 1, "is not a report"),
+        (
+            "walk --record new.mcap --report ./new.mcap",
+            1,
+            "names the recording",
+        ),
+        (
+            "walk --record new.mcap --trace ./new.mcap",
+            1,
+            "names the recording",
+        ),
+        ("check --record new.mcap", 1, "--record is for soccer"),
         ("replay old.mcap --record new.mcap", 1, "cannot be recorded"),
         ("replay old.mcap --start 9", 1, "so it cannot start at 9s"),
         ("replay old.mcap --rate 0", 2, "expected a positive number"),
         ("replay new.mcap", 1, "cannot play new.mcap"),
     ] {
         let log = run(folder, arguments, code);
-        assert!(log.contains(cause), "{arguments}: {log}");
+        let is_clear = log.contains(cause) && !log.contains("nothing emits");
+        assert!(is_clear, "{arguments}: {log}");
     }
     assert_eq!(fs::read_dir(folder).unwrap().count(), 1);
     assert_eq!(fs::read(&old).unwrap(), fs::read(FIXTURE).unwrap());

@@ -115,6 +115,11 @@ impl Line {
         self.endpoint.declared.as_deref()
     }
 
+    /// An export's or import's key in the bridge's configuration, which tells two of one topic apart.
+    pub fn key(&self) -> Option<&str> {
+        self.endpoint.key.as_deref()
+    }
+
     /// The topic's type.
     pub fn ros_type(&self) -> &'static RosType {
         self.endpoint.ros_type

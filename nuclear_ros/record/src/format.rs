@@ -32,6 +32,7 @@ pub(crate) mod key {
     pub(crate) const TYPE_HASH: &str = "topic_type_hash";
     pub(crate) const EXPORT: &str = "nuclear_ros.export";
     pub(crate) const IMPORT: &str = "nuclear_ros.import";
+    pub(crate) const IMPORT_KEY: &str = "nuclear_ros.import_key";
     pub(crate) const TRACK: &str = "nuclear_ros.track";
     pub(crate) const SOURCE: &str = "nuclear_ros.source";
     pub(crate) const ENCODING: &str = "nuclear_ros.encoding";

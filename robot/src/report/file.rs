@@ -1,7 +1,7 @@
 //! The file that `--report` names.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -23,7 +23,8 @@ pub(super) struct ReportFile {
 impl ReportFile {
     pub(super) fn open(path: &Path) -> Result<Self, ReportError> {
         let path = path.to_owned();
-        match File::options().create(true).append(true).open(&path) {
+        let open = || File::options().create(true).append(true).open(&path);
+        match spare_data(&path).and_then(|()| open()) {
             Ok(file) => Ok(Self { path, file }),
             Err(cause) => Err(ReportError { path, cause }),
         }
@@ -34,6 +35,21 @@ impl ReportFile {
             path: self.path.clone(),
             cause,
         })
+    }
+}
+
+/// Refuses a file that is not text, so that `--report` in place of `--record` destroys no recording.
+fn spare_data(path: &Path) -> io::Result<()> {
+    let mut start = Vec::new();
+    // A pipe or a device holds nothing to lose, and reading one may block.
+    if path.is_file() {
+        File::open(path)?.take(4096).read_to_end(&mut start)?;
+    }
+    match start.contains(&0) {
+        true => Err(io::Error::other(
+            "that file exists and is not a report: choose another name",
+        )),
+        false => Ok(()),
     }
 }
 

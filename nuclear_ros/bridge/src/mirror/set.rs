@@ -205,6 +205,7 @@ impl Bound {
         self.tally.update(|counts| counts.topic.clone_from(&topic));
         let mut endpoint = Endpoint::new(topic, self.declared.ros_type, self.settings.qos);
         endpoint.declared = Some(self.declared.topic.name.clone());
+        endpoint.key = Some(self.key.clone());
         let mirror = Mirror {
             node,
             direction: self.declared.direction,

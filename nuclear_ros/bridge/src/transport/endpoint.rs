@@ -23,6 +23,8 @@ pub(crate) struct Endpoint {
     pub(crate) qos: Qos,
     /// The name that the program gave it, if it is an export or an import.
     pub(crate) declared: Option<String>,
+    /// Its key in the bridge's configuration, likewise.
+    pub(crate) key: Option<String>,
     pub(crate) audience: Arc<Audience>,
     reporter: Arc<Reporter>,
 }
@@ -37,6 +39,7 @@ impl Endpoint {
             ros_type,
             qos,
             declared: None,
+            key: None,
             audience: Arc::default(),
             reporter: Arc::new(Reporter::new(|_| {})),
         }

@@ -125,15 +125,22 @@ impl Index {
     }
 
     fn seek(&mut self, offset: u64) -> io::Result<Option<Record>> {
-        while let Some(record) = Record::parse(self.window.ahead(Record::SIZE)?)
-            && record.offset <= offset
-        {
+        loop {
+            let ahead = self.window.ahead(2 * Record::SIZE)?;
+            let mut records = ahead.chunks(Record::SIZE).filter_map(Record::parse);
+            let (Some(record), next) = (records.next(), records.next()) else {
+                return Ok(None);
+            };
+            // A damaged offset that is too large would otherwise hide every record after it.
+            let is_out_of_order = next.is_some_and(|next| next.offset == offset);
+            if record.offset > offset && !is_out_of_order {
+                return Ok(None);
+            }
             self.window.advance(Record::SIZE);
             if record.offset == offset {
                 return Ok(Some(record));
             }
             self.is_stale = true;
         }
-        Ok(None)
     }
 }

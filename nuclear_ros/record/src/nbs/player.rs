@@ -174,6 +174,8 @@ impl Reactor for Player {
         let messages = std::mem::take(&mut self.messages).into_iter();
         self.routes.outlets = messages.map(|bind| bind(reactions)).collect();
         if let Err(cause) = self.wind_to_start() {
+            // Or those who wait for it would be reported too.
+            reactions.will_emit::<PlaybackEnded>();
             return reactions.refuse(cause);
         }
         (reactions.on(Self::set_clock)).declare(|it| it.trigger_at(Stage::Setup));

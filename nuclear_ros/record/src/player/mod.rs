@@ -29,8 +29,8 @@ use self::file::McapFile;
 use self::pace::Pace;
 use self::reel::Reel;
 use self::routes::{Outlet, Routes};
-use crate::Track;
 use crate::format::{self, key, record};
+use crate::{Track, capture};
 
 /// The reactor that plays a [`Recorder`](crate::Recorder)'s file, or any MCAP file of rosbag2, in
 /// place of whatever first gave the messages. It stops the plant at the end.
@@ -161,9 +161,11 @@ impl Player {
         if let Some(rate) = self.rate.filter(|rate| !(*rate > 0.0 && rate.is_finite())) {
             return Err(format!("the rate must be positive, found {rate}"));
         } else if start > duration {
-            return Err(format!(
-                "it lasts {duration:.3?}, so it cannot start at {start:?}"
-            ));
+            let length = match self.reel.file.damaged_ending() {
+                Some(damage) => format!("after {duration:.3?} {damage}"),
+                None => format!("it lasts {duration:.3?}"),
+            };
+            return Err(format!("{length}, so it cannot start at {start:?}"));
         } else if start > end {
             return Err(format!(
                 "the end, {end:?}, comes before the start, {start:?}"
@@ -257,6 +259,8 @@ impl Reactor for Player {
         let plant = reactions.plant().clone();
         let routes = Routes::new(&plant, outlets);
         if let Err(cause) = self.check(&routes) {
+            // Or those who wait for it would be reported too.
+            reactions.will_emit::<PlaybackEnded>();
             return reactions.refuse(self.error(cause));
         }
 
@@ -298,6 +302,9 @@ fn wind_up(file: McapFile) -> Result<(Reel, Duration), String> {
             version.map_or("unknown".to_owned(), |version| version.to_string()),
             format::VERSION
         ));
+    }
+    if file.metadata(capture::format::METADATA).is_some() {
+        return Err("it is a crash capture: open it with `Capture::open`".to_owned());
     }
     let mut reel = Reel::new(file);
     if reel.peek()?.is_none() && reel.file.is_cut_short() {

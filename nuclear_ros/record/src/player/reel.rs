@@ -7,6 +7,9 @@ use nuclear_ros_core::Time;
 use super::file::{McapFile, Message};
 use crate::format::{Event, record};
 
+/// In a bag, a longer step is no pause: the clock of the machine that recorded it was set.
+const LONGEST_PAUSE: Duration = Duration::from_secs(3600);
+
 pub(super) struct Item {
     /// The time since the start.
     pub(super) position: Duration,
@@ -61,8 +64,8 @@ impl Reel {
 
     fn place(&mut self, message: Message) -> Result<Item, String> {
         let (time, origin) = (message.time, *self.origin.get_or_insert(message.time));
-        let is_event =
-            message.channel.topic == Event::TOPIC && self.file.metadata(record::RUN).is_some();
+        let is_recording = self.file.metadata(record::RUN).is_some();
+        let is_event = is_recording && message.channel.topic == Event::TOPIC;
         let content = match is_event.then(|| Event::decode(&message.payload)) {
             None => Content::Message(message),
             Some(Ok(event)) => Content::Event(event, time),
@@ -70,6 +73,11 @@ impl Reel {
         };
         if let Content::Event(Event::Jump { from_ns }, _) = content {
             self.position = self.position.max(Time::from_nanos(from_ns) - origin);
+            self.origin = Some(time - self.position);
+        }
+        let last = self.origin() + self.position;
+        if !is_recording && time - last > LONGEST_PAUSE {
+            tracing::warn!("the bag's time jumps from {last} s to {time} s: playing on at once");
             self.origin = Some(time - self.position);
         }
         self.position = self.position.max(time - self.origin());

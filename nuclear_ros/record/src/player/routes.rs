@@ -152,6 +152,7 @@ impl Routes {
             })?,
             Route::Import => (self.imports(channel).iter())
                 .filter(|line| mismatch(channel, line.ros_type()).is_none())
+                .filter(|line| self.is_copy_for(line, channel))
                 .for_each(|line| line.feed(payload)),
             Route::Skip => {}
         }
@@ -202,6 +203,17 @@ impl Routes {
         }
         self.skipped.push(channel.topic.clone());
         Route::Skip
+    }
+
+    /// Each import of a topic was recorded on a channel of its own. It hears only that one, and an
+    /// import that is new since then hears the first.
+    fn is_copy_for(&self, line: &Line, channel: &Channel) -> bool {
+        let known = self.known.values().map(|(known, _)| known);
+        let mut copies =
+            known.filter(|it| it.topic == channel.topic && it.get(key::IMPORT_KEY).is_some());
+        let own = (copies.clone()).find(|it| it.get(key::IMPORT_KEY) == line.key());
+        let chosen = own.or_else(|| copies.next());
+        chosen.is_none_or(|it| it.get(key::IMPORT_KEY) == channel.get(key::IMPORT_KEY))
     }
 
     /// The subscriptions to a channel's topic. They are not kept, since an import can be bound anew.

@@ -33,6 +33,9 @@ impl Channel {
             Direction::Import => key::IMPORT,
         };
         channel.set(direction, line.declared().unwrap_or(line.topic()));
+        if let (Direction::Import, Some(own)) = (line.direction(), line.key()) {
+            channel.set(key::IMPORT_KEY, own);
+        }
         Arc::new(channel)
     }
 

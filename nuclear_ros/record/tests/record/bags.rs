@@ -68,6 +68,18 @@ fn a_bag_of_any_layout_feeds_imports_in_order_of_time() {
 }
 
 #[test]
+fn a_gap_of_years_in_a_bag_is_left_out() {
+    let (_folder, path) = new_path();
+    let messages = [0, 1, 900_000_000, 900_000_001].map(|second| ("/orders", STRING, second));
+    write_bag(&path, WriteOptions::new(), &messages);
+    let player = Player::open(&path).unwrap().end(ms(2000));
+    assert_eq!(
+        orders(player, "orders").0,
+        ["0", "1", "900000000", "900000001"]
+    );
+}
+
+#[test]
 fn a_topic_of_another_type_is_listed_and_skipped() {
     let (_folder, path) = new_path();
     let messages = [("/orders", "other_msgs/msg/Text", 1)];

@@ -104,6 +104,23 @@ fn recorded_imports_come_again_in_another_namespace_and_live_ones_do_not() {
 }
 
 #[test]
+fn each_of_two_imports_of_a_topic_hears_a_message_once_and_so_does_a_new_third() {
+    let ((_folder, path), bus) = (new_path(), MemoryBus::new());
+    let named = |name| move |text: std_msgs::String| Order(format!("{name} {}", text.data));
+    let node = |transport| obedient("orders", transport).import_with("orders", named("second"));
+    let plant = virtual_plant().install(node(Transport::Memory(bus.clone())));
+    let plant = plant.install(Recorder::new(&path));
+    command(plant.stepped().unwrap(), "/orders", &bus);
+
+    let node = node(Transport::None).import_with("orders", named("third"));
+    let plant = virtual_plant().install(Player::open(&path).unwrap());
+    let orders = play::<Order>(plant.install(node)).0.into_iter();
+    let mut lefts = Vec::from_iter(orders.map(|it| it.0).filter(|it| it.ends_with("left")));
+    lefts.sort();
+    assert_eq!(lefts, ["left", "second left", "third left"]);
+}
+
+#[test]
 fn a_plants_own_exports_do_not_echo_but_feed_another_plant() {
     let (_folder, path) = new_path();
     let node = || Bridge::new("rover").transport(Transport::None);

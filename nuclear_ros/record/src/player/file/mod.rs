@@ -77,6 +77,14 @@ impl McapFile {
         matches!(self.outline.ending, Ending::Cut)
     }
 
+    /// What keeps the rest of the file from being found, if anything does.
+    pub(crate) fn damaged_ending(&self) -> Option<String> {
+        match &self.outline.ending {
+            Ending::Damaged(offset, fault) => Some(damaged(*offset, fault)),
+            Ending::Whole | Ending::Cut => None,
+        }
+    }
+
     /// The latest time of the messages that are still to come, as far as the chunks tell.
     pub(crate) fn last_time(&self) -> Option<Time> {
         let blocks = self.outline.blocks.iter();

@@ -2,8 +2,10 @@
 
 use super::*;
 use crate::logs::logged;
+use flate2::{Compression, write::GzEncoder};
 use nuclear_ros::record::nbs::rebuild_index;
 use std::fs;
+use std::io::Write;
 use std::path::PathBuf;
 use tempfile::{TempDir, tempdir};
 
@@ -82,6 +84,17 @@ fn an_index_that_lags_is_warned_of_and_rebuilt_with_what_it_knew() {
         fs::read(it.index.with_added_extension("old")).unwrap(),
         lagging
     );
+}
+
+#[test]
+fn a_record_with_a_damaged_offset_hides_no_other() {
+    let it = recording();
+    let mut records = gunzip(&it.index);
+    records[32 + 24] = 1;
+    let mut index = GzEncoder::new(fs::File::create(&it.index).unwrap(), Compression::fast());
+    index.write_all(&records).unwrap();
+    index.finish().unwrap();
+    assert_eq!(subtypes(&it.path), [1, 0, 3, 4, 5, 6]);
 }
 
 #[test]
