@@ -3,8 +3,15 @@
 //! `bench/run` starts `PROGRAM CASE VARIANT WARM_UP SAMPLES STEPS` and reads one figure per sample
 //! from its standard output. `stopwatch.hpp`, beside this crate, does the same for the C++ peers.
 
+mod paced;
+mod throughput;
+
+pub use paced::{paced_samples, report_paced};
+pub use throughput::{RINGS, throughput_samples};
+
+use rustix::time::{ClockId, clock_gettime};
 use std::error::Error;
-use std::time::Instant;
+use std::time::Duration;
 
 /// What `bench/run` asks of a program.
 #[derive(Debug)]
@@ -35,6 +42,11 @@ impl Request {
         })
     }
 
+    /// The number that follows `prefix` in the case's name: 8 for `fan_out_` in `fan_out_8`.
+    pub fn parameter(&self, prefix: &str) -> Option<usize> {
+        self.case.strip_prefix(prefix)?.parse().ok()
+    }
+
     /// The error for a case or variant that the program does not have.
     pub fn unknown(&self) -> Box<dyn Error> {
         format!("no case {} with variant {}", self.case, self.variant).into()
@@ -48,38 +60,47 @@ pub struct Plan {
     pub warm_up: usize,
     /// Samples that are reported.
     pub samples: usize,
-    /// Steps (hops, emits) in one sample.
+    /// Steps (hops, emits) in one sample. In a paced case, the period in microseconds.
     pub steps: u64,
+}
+
+impl Plan {
+    /// How many messages a paced case sends.
+    pub fn messages(self) -> u64 {
+        (self.warm_up + self.samples) as u64
+    }
+
+    /// The time between a paced case's messages.
+    pub fn period(self) -> Duration {
+        Duration::from_micros(self.steps)
+    }
+}
+
+/// Nanoseconds on `CLOCK_MONOTONIC`, which all processes of a machine share.
+#[inline]
+pub fn now_ns() -> u64 {
+    let time = clock_gettime(ClockId::Monotonic);
+    time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
 }
 
 /// Reads a rising meter at the two ends of each sample, and nowhere between.
 #[derive(Debug)]
 pub struct Stopwatch {
     plan: Plan,
-    meter: Meter,
+    meter: fn() -> u64,
     next_reading: u64,
     /// Steps done, and what the meter showed then.
     readings: Vec<(u64, u64)>,
 }
 
-#[derive(Debug)]
-enum Meter {
-    NanosecondsSince(Instant),
-    Counter(fn() -> u64),
-}
-
 impl Stopwatch {
     /// Measures nanoseconds per step, on the monotonic clock.
     pub fn new(plan: Plan) -> Self {
-        Self::with_meter(plan, Meter::NanosecondsSince(Instant::now()))
+        Self::counting(plan, now_ns)
     }
 
-    /// Measures how far `counter` rises per step.
-    pub fn counting(plan: Plan, counter: fn() -> u64) -> Self {
-        Self::with_meter(plan, Meter::Counter(counter))
-    }
-
-    fn with_meter(plan: Plan, meter: Meter) -> Self {
+    /// Measures how far `meter` rises per step.
+    pub fn counting(plan: Plan, meter: fn() -> u64) -> Self {
         Self {
             plan,
             meter,
@@ -98,11 +119,7 @@ impl Stopwatch {
 
     #[cold]
     fn read(&mut self, steps: u64) -> bool {
-        let reading = match self.meter {
-            Meter::NanosecondsSince(start) => start.elapsed().as_nanos() as u64,
-            Meter::Counter(counter) => counter(),
-        };
-        self.readings.push((steps, reading));
+        self.readings.push((steps, (self.meter)()));
         self.next_reading = steps + self.plan.steps;
         self.readings.len() <= self.plan.warm_up + self.plan.samples
     }
