@@ -7,7 +7,7 @@ import socket
 from pathlib import Path
 
 import pytest
-from workspace import Workspace, copy_checkout, snapshot
+from workspace import Workspace, snapshot
 
 
 def pytest_sessionstart():
@@ -30,8 +30,7 @@ def peer(request):
 @pytest.fixture(scope="session")
 def unbuilt():
     """A workspace with the checkout in src/, and what the checkout held before any build."""
-    workspace = Workspace.fresh("plain")
-    copy_checkout(workspace.checkout)
+    workspace = Workspace.plain()
     return workspace, snapshot(workspace.checkout)
 
 

@@ -24,6 +24,8 @@ def copy_checkout(destination: Path) -> None:
         if (ROOT / name).is_file():
             (destination / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(ROOT / name, destination / name, follow_symlinks=False)
+    for folder in filter(Path.is_dir, destination.rglob("*")):
+        shutil.copystat(ROOT / folder.relative_to(destination), folder)
 
 
 def snapshot(folder: Path) -> dict[Path, bytes | None]:
@@ -43,6 +45,13 @@ class Workspace:
             shutil.rmtree(folder)
         (folder / "src").mkdir(parents=True)
         return cls(folder)
+
+    @classmethod
+    def plain(cls) -> "Workspace":
+        """A fresh workspace with a copy of the checkout in src/."""
+        workspace = cls.fresh("plain")
+        copy_checkout(workspace.checkout)
+        return workspace
 
     @property
     def checkout(self) -> Path:
