@@ -1,7 +1,7 @@
 //! The small cases under criterion, for comparing a change with the run before it.
 
 use criterion::{Criterion, criterion_main};
-use nuclear_ros_bench::{Samples, chain, fan_out, inline};
+use nuclear_ros_bench::{Samples, chain, co_messages, inline};
 use std::time::Duration;
 use stopwatch::{Plan, Stopwatch};
 
@@ -24,7 +24,7 @@ fn dispatch() {
     let criterion = &mut Criterion::default().configure_from_args();
     bench(criterion, "chain", chain::run);
     bench(criterion, "inline", inline::run);
-    bench(criterion, "fan_out_empty", |watch| fan_out::run(watch, 0));
+    bench(criterion, "co_messages", co_messages::run);
 }
 
 criterion_main!(dispatch);

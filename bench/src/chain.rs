@@ -2,6 +2,7 @@
 
 use crate::Samples;
 use crate::trial::{self, Timekeeper};
+use nuclear_ros::statistics::Measuring;
 use nuclear_ros::{Builder, Message, PlantHandle, Reactions, Reactor, Trigger, With};
 use stopwatch::Stopwatch;
 
@@ -35,11 +36,20 @@ pub fn run_allocating(stopwatch: Stopwatch) -> Samples {
     })
 }
 
+/// Runs it among the other reactors that `install` adds.
+pub fn run_among(stopwatch: Stopwatch, install: impl FnOnce(Builder) -> Builder) -> Samples {
+    run_through(stopwatch, |plant| install(install_relays(plant)))
+}
+
+/// Runs another ring, whose relays take stage 1 round to stage 0.
+pub fn run_through(stopwatch: Stopwatch, relays: impl FnOnce(Builder) -> Builder) -> Samples {
+    trial::run(stopwatch, |plant, timekeeper| {
+        relays(plant.install(Head::new(timekeeper, Statistics::Off)))
+    })
+}
+
 fn ring(plant: Builder, timekeeper: Timekeeper, statistics: Statistics) -> Builder {
-    install_relays(plant.install(Head {
-        timekeeper,
-        statistics,
-    }))
+    install_relays(plant.install(Head::new(timekeeper, statistics)))
 }
 
 /// Installs the stages that take `Count<1>` round to `Count<0>`.
@@ -62,6 +72,7 @@ pub(crate) struct Count<const STAGE: usize>(u64);
 struct Head {
     timekeeper: Timekeeper,
     statistics: Statistics,
+    _measuring: Option<Measuring>,
 }
 
 impl Reactor for Head {
@@ -72,12 +83,20 @@ impl Reactor for Head {
 }
 
 impl Head {
-    fn start(&mut self, plant: PlantHandle) -> Count<0> {
-        if self.statistics == Statistics::SwitchedOff {
-            let _observer = plant.observe(|_| ());
-            plant.set_measuring(true);
+    fn new(timekeeper: Timekeeper, statistics: Statistics) -> Self {
+        Self {
+            timekeeper,
+            statistics,
+            _measuring: None,
         }
-        plant.set_measuring(self.statistics == Statistics::On);
+    }
+
+    fn start(&mut self, plant: PlantHandle) -> Count<0> {
+        match self.statistics {
+            Statistics::Off => {}
+            Statistics::On => self._measuring = Some(plant.measure()),
+            Statistics::SwitchedOff => drop((plant.observe(|_| ()), plant.measure())),
+        }
         Count(0)
     }
 
@@ -87,7 +106,8 @@ impl Head {
     }
 }
 
-struct Relay<const STAGE: usize, const NEXT: usize>;
+/// A stage that sends on the count plus one.
+pub struct Relay<const STAGE: usize, const NEXT: usize>;
 
 impl<const STAGE: usize, const NEXT: usize> Reactor for Relay<STAGE, NEXT> {
     fn install(&mut self, reactions: &mut Reactions<Self>) {

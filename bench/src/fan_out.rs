@@ -1,81 +1,29 @@
-//! A frame goes to eight reactors. A step lasts until all have read it and the camera knows.
+//! A timer's reaction sends a small message to many reactors. A sample is its age at the last.
 
-use crate::Samples;
-use crate::trial::{self, Timekeeper};
+use crate::Arrivals;
+use crate::paced::{self, Log, Stamp};
 use nuclear_ros::{Message, Reactions, Reactor, Trigger};
-use std::hint::black_box;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
-use stopwatch::Stopwatch;
+use stopwatch::Plan;
 
-const READERS: usize = 8;
-
-/// Runs the case with frames of `bytes` bytes.
-pub fn run(stopwatch: Stopwatch, bytes: usize) -> Samples {
-    trial::run(stopwatch, |plant, timekeeper| {
-        let camera = Camera {
-            timekeeper,
-            bytes,
-            spare_buffers: Arc::default(),
-        };
-        (0..READERS).fold(plant.install(camera), |plant, _| plant.install(Reader))
+/// Runs the case with this many readers.
+pub fn run(plan: Plan, readers: usize) -> Arrivals {
+    let announce = move |number| Notice {
+        unread: AtomicUsize::new(readers),
+        stamp: Stamp::now(number),
+    };
+    paced::run(plan, announce, |plant, logbook| {
+        (0..readers).fold(plant, |plant, _| plant.install(Reader(logbook.log())))
     })
 }
 
-type Buffers = Arc<Mutex<Vec<Vec<u8>>>>;
-
-/// Owns its pixels, and gives them back when dropped, so that making them is not what is timed.
 #[derive(Message)]
-struct Frame {
-    number: u64,
-    pixels: Vec<u8>,
-    reads: AtomicUsize,
-    spare_buffers: Buffers,
+struct Notice {
+    unread: AtomicUsize,
+    stamp: Stamp,
 }
 
-impl Drop for Frame {
-    fn drop(&mut self) {
-        let pixels = std::mem::take(&mut self.pixels);
-        self.spare_buffers.lock().unwrap().push(pixels);
-    }
-}
-
-/// How many frames every reader has read.
-#[derive(Message)]
-struct FramesRead(u64);
-
-struct Camera {
-    timekeeper: Timekeeper,
-    bytes: usize,
-    spare_buffers: Buffers,
-}
-
-impl Reactor for Camera {
-    fn install(&mut self, reactions: &mut Reactions<Self>) {
-        reactions.on(Self::start).startup();
-        reactions.on(Self::capture);
-    }
-}
-
-impl Camera {
-    fn start(&mut self) -> FramesRead {
-        FramesRead(0)
-    }
-
-    fn capture(&mut self, read: Trigger<FramesRead>) -> Option<Frame> {
-        self.timekeeper.wants_more(read.0).then(|| {
-            let spare = self.spare_buffers.lock().unwrap().pop();
-            Frame {
-                number: read.0 + 1,
-                pixels: spare.unwrap_or_else(|| vec![1; self.bytes]),
-                reads: AtomicUsize::new(0),
-                spare_buffers: self.spare_buffers.clone(),
-            }
-        })
-    }
-}
-
-struct Reader;
+struct Reader(Log);
 
 impl Reactor for Reader {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
@@ -84,9 +32,9 @@ impl Reactor for Reader {
 }
 
 impl Reader {
-    fn read(&mut self, frame: Trigger<Frame>) -> Option<FramesRead> {
-        black_box((frame.pixels.first().copied(), frame.pixels.last().copied()));
-        let is_last = frame.reads.fetch_add(1, Relaxed) + 1 == READERS;
-        is_last.then(|| FramesRead(frame.number))
+    fn read(&mut self, notice: Trigger<Notice>) {
+        if notice.unread.fetch_sub(1, Relaxed) == 1 {
+            self.0.arrived(&notice.stamp);
+        }
     }
 }

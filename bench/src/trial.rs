@@ -1,10 +1,14 @@
 //! Runs a plant until its measurement is done.
 
 use crate::Samples;
-use nuclear_ros::{Builder, PowerPlant};
+use nuclear_ros::{Builder, PlantHandle, PowerPlant};
+use std::error::Error;
 use std::sync::mpsc;
 use std::thread;
 use stopwatch::Stopwatch;
+
+/// Why there are no samples after a signal.
+pub const STOPPED_EARLY: &str = "the plant was stopped before the last sample";
 
 /// A stopwatch that ends the trial when it has all its samples.
 pub(crate) struct Timekeeper {
@@ -39,14 +43,28 @@ pub(crate) fn run(
 ) -> Samples {
     let (results, result) = mpsc::channel();
     let timekeeper = Timekeeper { stopwatch, results };
-    let plant = install(PowerPlant::builder().workers(2), timekeeper).build()?;
+    run_during(install(plant(), timekeeper), move |_| {
+        result.recv().unwrap_or(Err(STOPPED_EARLY))
+    })
+}
 
+/// A plant with default settings, and two workers on any machine.
+pub fn plant() -> Builder {
+    PowerPlant::builder().workers(2).stop_on_failure()
+}
+
+/// Runs the plant for as long as `errand` takes on a thread outside it, and gives its result.
+pub fn run_during<T: Send + 'static>(
+    plant: Builder,
+    errand: impl FnOnce(&PlantHandle) -> Result<T, &'static str> + Send + 'static,
+) -> Result<T, Box<dyn Error>> {
+    let plant = plant.build()?;
     let handle = plant.handle().clone();
-    let waiter = thread::spawn(move || {
-        let result = result.recv();
+    let outsider = thread::spawn(move || {
+        let result = errand(&handle);
         handle.shutdown();
-        result.unwrap_or(Err("the plant was stopped before the last sample"))
+        result
     });
     plant.run()?;
-    Ok(waiter.join().expect("the waiter does not panic")?)
+    Ok(outsider.join().expect("the errand does not panic")?)
 }

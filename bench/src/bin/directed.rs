@@ -5,7 +5,7 @@
 //! made when the plant has gone idle.
 
 use nuclear_ros::director::{Pack, Provide, Providers, Root, Task};
-use nuclear_ros::statistics::Histogram;
+use nuclear_ros::statistics::{Histogram, Measuring};
 use nuclear_ros::{Builder, PlantHandle, PowerPlant, Reactions, Reactor};
 use std::error::Error;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -98,6 +98,7 @@ struct Driver {
     round: usize,
     asked: Option<Instant>,
     decisions: Histogram,
+    _measuring: Option<Measuring>,
     wanted: usize,
     samples: Vec<f64>,
     results: Arc<OnceLock<Vec<f64>>>,
@@ -105,9 +106,7 @@ struct Driver {
 
 impl Reactor for Driver {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
-        reactions
-            .plant()
-            .set_measuring(self.case == Case::Decisions);
+        self._measuring = (self.case == Case::Decisions).then(|| reactions.plant().measure());
         match (self.case, self.bodies) {
             (Case::TakeOver, _) => reactions.on(Self::take_over),
             (_, 1) => reactions.on(|this: &mut Self, plant: PlantHandle| {
@@ -222,6 +221,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         round: 0,
         asked: None,
         decisions: Histogram::default(),
+        _measuring: None,
         wanted: request.plan.warm_up + request.plan.samples,
         samples: Vec::new(),
         results: results.clone(),
