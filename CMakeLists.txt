@@ -23,5 +23,9 @@ endif()
 nuclear_ros_add_program(darwin PACKAGE darwin FEATURES ${features} NO_DEFAULT_FEATURES LOCKED)
 install(DIRECTORY launch rviz robot/config DESTINATION share/${PROJECT_NAME})
 
+# latency.launch.py compiles the benchmark when it runs, against the peers that are installed then.
+file(WRITE "${PROJECT_BINARY_DIR}/sources.txt" "${PROJECT_SOURCE_DIR}\n")
+install(FILES "${PROJECT_BINARY_DIR}/sources.txt" DESTINATION share/${PROJECT_NAME})
+
 ament_export_dependencies(rosidl_default_runtime)
 ament_package(CONFIG_EXTRAS cmake/nuclear_ros_add_program.cmake)
