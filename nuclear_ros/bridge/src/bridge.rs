@@ -9,11 +9,11 @@ use nuclear_ros_core::{BoxError, Message, Reactions, Reactor};
 use nuclear_ros_interfaces::RosMessage;
 
 use crate::host::Host;
-use crate::mirror::{Declared, Mirrors};
+use crate::mirror::{ByFrom, Declared, Mirrors};
 use crate::parameters::Parameters;
 use crate::type_description::TypesInUse;
 use crate::wiretap::Wiretap;
-use crate::{Conversion, Counters, Error, RosArgs, Topic, Transport};
+use crate::{ArgumentError, Conversion, Counters, Error, RosArgs, Topic, Transport};
 
 /// The reactor that makes a power plant a ROS 2 node. It exports chosen messages to topics, and
 /// imports chosen topics as messages.
@@ -61,6 +61,7 @@ use crate::{Conversion, Counters, Error, RosArgs, Topic, Transport};
 #[must_use = "a bridge does nothing until it is installed"]
 pub struct Bridge {
     default_name: String,
+    default_namespace: String,
     args: RosArgs,
     transport: Transport,
     counters: Counters,
@@ -82,6 +83,7 @@ impl Bridge {
     pub fn new(name: impl Into<String>) -> Self {
         Self {
             default_name: name.into(),
+            default_namespace: "/".to_owned(),
             args: RosArgs::default(),
             transport: Transport::default(),
             counters: Counters::new(),
@@ -99,14 +101,21 @@ impl Bridge {
     ///
     /// # Errors
     /// As [`RosArgs::split`].
-    pub fn from_args() -> Result<Self, Error> {
+    pub fn from_args() -> Result<Self, ArgumentError> {
         let (ros_args, own_args) = RosArgs::split(env::args_os())?;
         let program = own_args.first().map(Path::new).and_then(Path::file_stem);
         let name = node_name_for(&program.unwrap_or_default().to_string_lossy());
         Ok(Self::new(name).ros_args(ros_args))
     }
 
-    /// Applies ROS arguments, which may rename the node and its topics.
+    /// Puts the node in a namespace, such as `/robot1`, unless its ROS arguments name another.
+    pub fn namespace(mut self, namespace: impl Into<String>) -> Self {
+        self.default_namespace = namespace.into();
+        self
+    }
+
+    /// Applies ROS arguments, which may rename the node and its topics. They replace any that the
+    /// bridge had: to combine two command lines, [split](RosArgs::split) them as one.
     pub fn ros_args(mut self, args: RosArgs) -> Self {
         self.args = args;
         self
@@ -119,12 +128,15 @@ impl Bridge {
     }
 
     /// Publishes each message `M` on `topic`, as the ROS type `R`.
+    ///
+    /// Implement `From<&M>`. A message that is a ROS type already needs none, and is not copied:
+    /// `export::<Image, Image>`.
     pub fn export<M, R>(self, topic: impl Into<Topic>) -> Self
     where
         M: Message,
         R: RosMessage + for<'a> From<&'a M>,
     {
-        self.export_with(topic, |message: &M| R::from(message))
+        self.export_with::<M, (), R>(topic, ByFrom)
     }
 
     /// Like [`export`](Self::export), with a function for the conversion. After the message it may
@@ -202,6 +214,7 @@ impl Bridge {
 
     /// Opens the node and binds every topic that it can, so that one run reports all mistakes.
     fn open(&mut self, reactions: &mut Reactions<Self>) -> Result<(), Error> {
+        self.args.fall_back_to(&self.default_namespace);
         let name = self.args.node_name(&self.default_name)?;
         let types = TypesInUse::default();
         let give_up = || reactions.plant().is_stopping();

@@ -1,10 +1,26 @@
+//! What can go wrong while a bridge is set up. Most of it reaches the user as text, by failing the
+//! plant's build.
+
+use std::fmt;
+
+/// Why a command line was refused: a [ROS argument](crate::RosArgs), a parameter file that one
+/// names, or the name of a [`Transport`](crate::Transport). Its text says which, and what to do.
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
+#[error(transparent)]
+pub struct ArgumentError(pub(crate) Error);
+
+/// The same as `Display`, since a `main` that returns an error prints this.
+impl fmt::Debug for ArgumentError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
 /// Why a bridge could not be set up.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
+pub(crate) enum Error {
     /// Something after `--ros-args` is unknown, incomplete or malformed.
     #[error("cannot use the ROS argument `{argument}`: {reason}")]
-    #[non_exhaustive]
     Argument {
         /// The flag, and its value if it has one.
         argument: String,
@@ -14,7 +30,6 @@ pub enum Error {
 
     /// A node name, namespace or topic name breaks ROS's naming rules.
     #[error("`{name}` is not a valid {kind}: {reason}")]
-    #[non_exhaustive]
     Name {
         /// The name as it was given.
         name: String,
@@ -29,7 +44,6 @@ pub enum Error {
         "the queue depth of {topic} must be from 1 to {}, found {depth}",
         crate::Qos::MAX_DEPTH
     )]
-    #[non_exhaustive]
     Depth {
         /// The topic.
         topic: String,
@@ -44,7 +58,6 @@ pub enum Error {
 
     /// A [maximum rate](crate::Topic::max_rate) is out of range.
     #[error("the maximum rate of {topic} must be 0, or from 0.000001 to 1000000 Hz, found {rate}")]
-    #[non_exhaustive]
     Rate {
         /// The topic.
         topic: String,
@@ -68,11 +81,12 @@ pub enum Error {
         "this program was built without Zenoh: rebuild it with the `zenoh` feature of nuclear_ros, \
          or choose another transport"
     )]
+    #[cfg(not(feature = "zenoh"))]
     BuiltWithoutZenoh,
 
     /// An environment variable, file or setting that configures Zenoh cannot be used.
     #[error("cannot use {setting}: {cause}")]
-    #[non_exhaustive]
+    #[cfg(feature = "zenoh")]
     ZenohSetting {
         /// Where it came from, and its value.
         setting: String,
@@ -85,7 +99,7 @@ pub enum Error {
         "cannot load the type support of {type_name} ({cause}): install or build its package, \
          then source the setup.bash of the workspace that holds it"
     )]
-    #[non_exhaustive]
+    #[cfg_attr(not(feature = "ros"), allow(dead_code))]
     TypeSupport {
         /// The type, as `package/msg/Name`.
         type_name: String,
@@ -95,7 +109,6 @@ pub enum Error {
 
     /// The transport refused an operation.
     #[error("cannot {action}: {cause}")]
-    #[non_exhaustive]
     Transport {
         /// What was being done.
         action: String,

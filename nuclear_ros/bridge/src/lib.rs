@@ -9,8 +9,7 @@ mod counters;
 mod error;
 mod host;
 mod mirror;
-#[doc(hidden)] // Shared with `nuclear_ros_record`.
-pub mod msgpack;
+mod msgpack;
 mod names;
 pub mod network;
 mod node;
@@ -21,13 +20,12 @@ mod topic;
 mod transforms;
 mod transport;
 mod type_description;
-#[doc(hidden)] // Shared with `nuclear_ros_record`.
-pub mod wiretap;
+mod wiretap;
 
 pub use self::transforms::{TransformError, Transforms};
 pub use bridge::Bridge;
 pub use counters::{Counters, Direction, TopicCounts};
-pub use error::Error;
+pub use error::ArgumentError;
 pub use mirror::Conversion;
 pub use names::RosArgs;
 pub use qos::Qos;
@@ -36,3 +34,15 @@ pub use topic::Topic;
 #[cfg(feature = "zenoh")]
 pub use transport::ZenohSettings;
 pub use transport::{MemoryBus, Transport};
+
+use error::Error;
+
+/// What `nuclear_ros_record` needs of this crate. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::wiretap::{Line, Listener, Wiretap};
+
+    pub mod msgpack {
+        pub use crate::msgpack::{decode, encode};
+    }
+}

@@ -174,6 +174,16 @@ impl Line {
         on_payload(payload);
     }
 
+    fn overhear(&self, published: &[u8]) {
+        if let End::Out { latched, .. } = &self.end
+            && self.is_latched()
+            && self.declared().is_none()
+        {
+            *latched.lock() = Some(published.to_vec());
+        }
+        self.endpoint.audience.hear(published);
+    }
+
     fn offer_to(&self, choose: &dyn Fn(&Self) -> Option<Listener>) {
         let Some(listener) = choose(self) else {
             return;
@@ -254,15 +264,13 @@ impl Node for Tapped {
 
 impl Publisher for Open<dyn Publisher> {
     fn publish(&self, payload: &[u8]) -> Result<(), Error> {
-        let line = &self.line;
-        if let End::Out { latched, .. } = &line.end
-            && line.is_latched()
-            && line.declared().is_none()
-        {
-            *latched.lock() = Some(payload.to_vec());
-        }
-        line.endpoint.audience.hear(payload);
+        self.line.overhear(payload);
         self.inner.publish(payload)
+    }
+
+    fn publish_from(&self, buffer: &mut Vec<u8>) -> Result<(), Error> {
+        self.line.overhear(buffer);
+        self.inner.publish_from(buffer)
     }
 }
 

@@ -27,5 +27,9 @@ mod standard;
 
 pub use error::Error;
 pub use package::Package;
+
+/// What `nuclear_ros_interfaces` needs of this crate. It may change in any release.
 #[doc(hidden)]
-pub use standard::build_standard_packages;
+pub mod __private {
+    pub use crate::standard::build_standard_packages;
+}

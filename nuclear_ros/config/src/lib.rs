@@ -58,8 +58,7 @@ mod typed;
 mod value;
 mod watch;
 mod word;
-#[doc(hidden)]
-pub mod written;
+mod written;
 
 pub use config_file::ConfigFile;
 pub use error::ConfigError;
@@ -69,3 +68,12 @@ pub use ranges::{fraction, non_negative, positive};
 pub use settings::{Setting, Settings};
 pub use value::Value;
 pub use word::{Configuration, Configured};
+
+/// What `nuclear_ros_bridge` needs of this crate. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub mod written {
+        pub use crate::tree::{Content, Node};
+        pub use crate::written::{error, parse, preset, read};
+    }
+}

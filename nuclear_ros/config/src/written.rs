@@ -1,14 +1,11 @@
-//! YAML as it was written, for the bridge's parameter files. It changes together with
-//! `nuclear_ros_bridge`, and is not for use by hand.
+//! YAML as it was written, for the bridge's parameter files.
 
 use crate::origin::Rank;
 use crate::store::Strangers;
-use crate::tree::{self, Repeats};
+use crate::tree::{self, Node, Repeats};
 use crate::{ConfigError, Origin, Settings};
 use std::fmt::Display;
 use std::path::Path;
-
-pub use crate::tree::{Content, Node};
 
 /// Reads a file of overrides. As in ROS, a repeated key or a later document adds to what came before.
 pub fn read(path: &Path) -> Result<Node, ConfigError> {

@@ -69,7 +69,7 @@ pub mod __private {
     pub use crate::cdr::{Bounds, Cdr, Decoder, Encoder, Result, sum};
     pub use crate::empty::Placeholder;
     pub use crate::long_array::boxed_default;
-    pub use crate::message::codec;
+    pub use crate::message::{GeneratedService, codec};
     pub use crate::ros_type::{ros_field, ros_type};
 
     pub mod long_array {

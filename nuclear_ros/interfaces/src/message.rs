@@ -67,8 +67,11 @@ pub const fn codec<M: RosMessage>() -> Codec<M> {
     .encoding("cdr")
 }
 
+/// Seals [`RosService`], as [`Cdr`] does [`RosMessage`].
+pub trait GeneratedService {}
+
 /// A ROS 2 service. Only generated types implement it.
-pub trait RosService: Send + Sync + 'static {
+pub trait RosService: GeneratedService + Send + Sync + 'static {
     /// What a client sends.
     type Request: RosMessage;
     /// What the server answers.

@@ -1,6 +1,6 @@
 //! The codec of any serde type.
 
-use nuclear_ros_bridge::msgpack::{decode, encode};
+use nuclear_ros_bridge::__private::msgpack::{decode, encode};
 use nuclear_ros_core::Codec;
 use serde::Serialize;
 use serde::de::DeserializeOwned;

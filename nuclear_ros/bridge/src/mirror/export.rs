@@ -47,12 +47,19 @@ where
         };
         tally.update(|counts| counts.total += 1);
         let Output { publisher, payload } = &mut *output.lock();
-        conversion.convert(&message, inputs).encode(payload)?;
-        drop(message);
+        // Both forms of the message outlive the publishing, since freeing a large one takes time.
+        let converted;
+        let ros_message = if let Some(unchanged) = C::unchanged(&message) {
+            unchanged
+        } else {
+            converted = conversion.convert(&message, inputs);
+            &converted
+        };
+        ros_message.encode(payload)?;
         last_size.store(payload.len(), Ordering::Relaxed);
         Ok(publisher
             .as_ref()
-            .map_or(Ok(()), |to| to.publish(payload))?)
+            .map_or(Ok(()), |to| to.publish_from(payload))?)
     };
 
     // A latched topic has to be ready for subscribers that do not exist yet.

@@ -18,6 +18,7 @@ use nuclear_ros_core::extend::{Declaration, Outcome};
 use nuclear_ros_core::{Binding, Pool, Priority, ReactionHandle, graph};
 
 pub use self::conversion::Conversion;
+pub(crate) use self::conversion::{ByFrom, Inputs};
 pub(crate) use self::declared::Declared;
 pub(crate) use self::set::Mirrors;
 use crate::backlog::{Backlog, Loss};

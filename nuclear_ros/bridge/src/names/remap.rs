@@ -64,6 +64,15 @@ impl Remap {
         })
     }
 
+    /// The rule `__ns:=namespace`, unchecked. As in rclcpp, the first `/` may be left out.
+    pub(super) fn namespace(namespace: &str) -> Self {
+        Self {
+            node: None,
+            subject: Subject::Namespace,
+            replacement: format!("/{}", namespace.strip_prefix('/').unwrap_or(namespace)),
+        }
+    }
+
     pub(super) fn is_for(&self, node: &str) -> bool {
         self.node.as_deref().is_none_or(|only| only == node)
     }

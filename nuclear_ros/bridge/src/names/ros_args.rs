@@ -6,8 +6,8 @@ use std::path::Path;
 use super::node_name::check_enclave;
 use super::remap::{Kind, Remap, Subject};
 use super::{LogArgs, NodeName};
-use crate::Error;
 use crate::parameters::Overrides;
+use crate::{ArgumentError, Error};
 
 /// The ROS part of a command line: what `ros2 run` and `ros2 launch` pass after `--ros-args`.
 ///
@@ -17,7 +17,7 @@ use crate::parameters::Overrides;
 /// let line = ["darwin", "--loop", "--ros-args", "-r", "__ns:=/robot1", "--", "frames"];
 /// let (ros_args, own_args) = RosArgs::split(line)?;
 /// assert_eq!(own_args, ["darwin", "--loop", "frames"]);
-/// # Ok::<(), nuclear_ros::bridge::Error>(())
+/// # Ok::<(), nuclear_ros::bridge::ArgumentError>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RosArgs {
@@ -31,12 +31,11 @@ impl RosArgs {
     /// Splits a command line into its ROS arguments and the rest, for the program's own parser.
     ///
     /// # Errors
-    ///
-    /// [`Error::Argument`] for a ROS argument that is unknown, lacks its value or is malformed.
-    /// [`Error::Parameter`] for a fault in a parameter's rule, or in its file, which is read now.
+    /// If a ROS argument is unknown, lacks its value or is malformed, or there is a fault in a
+    /// parameter file, which is read now.
     pub fn split(
         command_line: impl IntoIterator<Item = impl Into<OsString>>,
-    ) -> Result<(Self, Vec<OsString>), Error> {
+    ) -> Result<(Self, Vec<OsString>), ArgumentError> {
         let mut ros_args = Self::default();
         let mut own_args = Vec::new();
         let mut in_section = false;
@@ -47,7 +46,8 @@ impl RosArgs {
             } else if in_section && word == "--" {
                 in_section = false;
             } else if in_section {
-                ros_args.read_flag(&word.to_string_lossy(), &mut words)?;
+                let read = ros_args.read_flag(&word.to_string_lossy(), &mut words);
+                read.map_err(ArgumentError)?;
             } else if let Ok(remap) = Remap::parse(&word.to_string_lossy()) {
                 // Deprecated, but rcl still takes a bare `from:=to`.
                 ros_args.remaps.push(remap);
@@ -113,6 +113,11 @@ impl RosArgs {
         Ok(())
     }
 
+    /// Puts the node in `namespace`, unless an earlier rule moves it.
+    pub(crate) fn fall_back_to(&mut self, namespace: &str) {
+        self.remaps.push(Remap::namespace(namespace));
+    }
+
     /// The name of the node that the program calls `default`.
     pub(crate) fn node_name(&self, default: &str) -> Result<NodeName, Error> {
         // A rule for one node sees the old name when it renames, and the new one otherwise.
@@ -169,7 +174,7 @@ impl RosArgs {
 mod tests {
     use super::*;
 
-    fn split(line: &str) -> Result<(RosArgs, Vec<OsString>), Error> {
+    fn split(line: &str) -> Result<(RosArgs, Vec<OsString>), ArgumentError> {
         RosArgs::split(line.split_whitespace())
     }
 

@@ -11,9 +11,9 @@ use parking_lot::Mutex;
 
 use super::{Inlet, Outlet, Refusals, optional};
 use crate::host::Host;
-use crate::mirror::POOL;
+use crate::mirror::{Inputs, POOL};
 use crate::transforms::Kind;
-use crate::{Bridge, Error, Qos, Transforms};
+use crate::{Bridge, Conversion, Error, Qos, Transforms};
 
 /// The depth of tf2_ros's profiles.
 const DEPTH: usize = 100;
@@ -49,19 +49,25 @@ type Bind = dyn FnOnce(Arc<Broadcaster>, &mut Reactions<Bridge>) -> ReactionHand
 impl Bridge {
     /// Publishes the transforms that `convert` finds in each message `M` on `/tf`. If one of them
     /// is [invalid](crate::TransformError::Invalid), none is sent and the reaction fails.
-    pub fn export_transforms<M: Message, I: IntoIterator<Item = TransformStamped>>(
-        self,
-        convert: impl Fn(&M) -> I + Send + Sync + 'static,
-    ) -> Self {
+    ///
+    /// As in [`export_with`](Self::export_with), it may take co-messages.
+    pub fn export_transforms<M, I, T>(self, convert: impl Conversion<M, I, T>) -> Self
+    where
+        M: Message,
+        I: Send + 'static,
+        T: IntoIterator<Item = TransformStamped> + 'static,
+    {
         self.export_tf(Kind::Moving, convert)
     }
 
     /// Like [`export_transforms`](Self::export_transforms), on `/tf_static`: for a calibration that
     /// is known only once the plant runs. Each replaces the earlier transform of its child frame.
-    pub fn export_static_transforms<M: Message, I: IntoIterator<Item = TransformStamped>>(
-        self,
-        convert: impl Fn(&M) -> I + Send + Sync + 'static,
-    ) -> Self {
+    pub fn export_static_transforms<M, I, T>(self, convert: impl Conversion<M, I, T>) -> Self
+    where
+        M: Message,
+        I: Send + 'static,
+        T: IntoIterator<Item = TransformStamped> + 'static,
+    {
         self.export_tf(Kind::Static, convert)
     }
 
@@ -78,15 +84,17 @@ impl Bridge {
         self
     }
 
-    fn export_tf<M: Message, I: IntoIterator<Item = TransformStamped>>(
-        mut self,
-        kind: Kind,
-        convert: impl Fn(&M) -> I + Send + Sync + 'static,
-    ) -> Self {
+    fn export_tf<C, M, I, T>(mut self, kind: Kind, conversion: C) -> Self
+    where
+        C: Conversion<M, I, T>,
+        M: Message,
+        I: Send + 'static,
+        T: IntoIterator<Item = TransformStamped> + 'static,
+    {
         let bind: Box<Bind> = Box::new(move |broadcaster, reactions| {
             let topic = broadcaster.refusals.topic.clone();
-            let send = move |_: &Bridge, message: Trigger<M>| {
-                broadcaster.send(Vec::from_iter(convert(&message)))
+            let send = move |_: &Bridge, message: Trigger<M>, inputs: Inputs<C, M, I, T>| {
+                broadcaster.send(Vec::from_iter(conversion.convert(&message, inputs.0)))
             };
             let binding = reactions.on(send).named(format!("export {topic}"));
             (binding

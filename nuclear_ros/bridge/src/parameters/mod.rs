@@ -13,7 +13,7 @@ mod values;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use nuclear_ros_config::written::Node;
+use nuclear_ros_config::__private::written::Node;
 use nuclear_ros_config::{Settings, Value};
 use nuclear_ros_core::{PlantHandle, Reactions};
 use parking_lot::Mutex;

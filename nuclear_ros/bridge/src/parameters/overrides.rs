@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use nuclear_ros_config::written::{self, Content, Node, error};
+use nuclear_ros_config::__private::written::{self, Content, Node, error};
 use nuclear_ros_config::{ConfigError, Origin};
 
 use crate::names::{NodeName, check_token};

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use nuclear_ros_config::__private::written::{Content, Node};
 use nuclear_ros_config::Value;
-use nuclear_ros_config::written::{Content, Node};
 
 use super::{Parameters, scalar, values};
 use crate::Error;

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use nuclear_ros_config::written::{self, Content, Node};
+use nuclear_ros_config::__private::written::{self, Content, Node};
 use nuclear_ros_config::{ConfigError, Setting, Settings, Value};
 use parking_lot::Mutex;
 

@@ -92,7 +92,10 @@ pub(super) fn not_found(error: RegistryError, requested: Option<Time>) -> Transf
         RegistryError::Disconnected {
             target_frame,
             source_frame,
-        } => TransformError::Disconnected(target_frame, source_frame),
+        } => TransformError::Disconnected {
+            target_frame,
+            source_frame,
+        },
         RegistryError::NotFoundAt { frame, covered, .. }
         | RegistryError::NoCommonTime { frame, covered, .. } => TransformError::OutOfRange {
             frame,

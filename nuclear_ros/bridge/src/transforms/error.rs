@@ -21,8 +21,14 @@ pub enum TransformError {
     UnknownFrame(String),
 
     /// The frames are in different trees.
-    #[error("no chain of transforms joins {0:?} and {1:?}")]
-    Disconnected(String, String),
+    #[error("no chain of transforms joins {target_frame:?} and {source_frame:?}")]
+    #[non_exhaustive]
+    Disconnected {
+        /// The frame that the pose was asked for in.
+        target_frame: String,
+        /// The frame whose pose was asked for.
+        source_frame: String,
+    },
 
     /// A transform of the chain is not known for the time, or the chain has no time in common.
     #[error("the frame {frame:?} is not known {}: {}", when(*.requested), span(*.known))]

@@ -66,6 +66,11 @@ impl Publisher for Sender<dyn Publisher> {
     fn publish(&self, payload: &[u8]) -> Result<(), Error> {
         self.inner.publish(fitting(&self.endpoint, payload)?)
     }
+
+    fn publish_from(&self, buffer: &mut Vec<u8>) -> Result<(), Error> {
+        fitting(&self.endpoint, buffer)?;
+        self.inner.publish_from(buffer)
+    }
 }
 
 impl Client for Sender<dyn Client> {

@@ -30,8 +30,8 @@ pub(crate) use self::service::{Call, Client, OnRequest, OnResponse, Reply, Serve
 #[cfg(feature = "zenoh")]
 pub use self::zenoh::ZenohSettings;
 
-use crate::Error;
 use crate::names::NodeName;
+use crate::{ArgumentError, Error};
 
 /// How a bridge reaches other nodes.
 ///
@@ -103,10 +103,10 @@ impl fmt::Display for Transport {
 }
 
 impl FromStr for Transport {
-    type Err = Error;
+    type Err = ArgumentError;
 
-    fn from_str(name: &str) -> Result<Self, Error> {
-        match name {
+    fn from_str(name: &str) -> Result<Self, ArgumentError> {
+        let transport = match name {
             "ros" if cfg!(feature = "ros") => Ok(Self::Ros),
             "ros" => Err(Error::BuiltWithoutRos),
             #[cfg(feature = "zenoh")]
@@ -115,7 +115,8 @@ impl FromStr for Transport {
             "zenoh" => Err(Error::BuiltWithoutZenoh),
             "none" => Ok(Self::None),
             _ => Err(Error::UnknownTransport(name.to_owned())),
-        }
+        };
+        transport.map_err(ArgumentError)
     }
 }
 
@@ -154,6 +155,12 @@ pub(crate) trait Node: Send + Sync {
 pub(crate) trait Publisher: Send + Sync {
     /// Sends CDR with its header.
     fn publish(&self, payload: &[u8]) -> Result<(), Error>;
+
+    /// The same, from a buffer that will be used again. A transport that would copy the bytes into
+    /// one of its own may take this one, and leave another.
+    fn publish_from(&self, buffer: &mut Vec<u8>) -> Result<(), Error> {
+        self.publish(buffer)
+    }
 }
 
 /// Leaves the topic when dropped.

@@ -28,6 +28,29 @@ fn every_subscriber_gets_the_messages_in_order() {
 }
 
 #[test]
+fn a_ros_type_is_exported_as_it_is() {
+    let network = Network::default();
+    let mut listener = network.importer("n");
+    let builder = PowerPlant::builder().install(network.bridge().export::<Int32, Int32>("n"));
+    let numbers = builder.emitter();
+    let mut talker = builder.stepped().unwrap();
+    numbers.send(Int32 { data: 7 });
+    talker.settle();
+    assert_eq!(listener.heard(), [7]);
+}
+
+#[test]
+fn the_programs_namespace_holds_unless_an_argument_names_another() {
+    for (line, topic) in [("", "/team/own/n"), ("__ns:=/given", "/given/n")] {
+        let (network, (args, _)) = (Network::default(), RosArgs::split([line]).unwrap());
+        let mut listener = network.importer(topic);
+        let bridge = network.bridge().namespace("team/own").ros_args(args);
+        Node::new(bridge.export::<Number, Int32>("n")).send([1]);
+        assert_eq!(listener.heard(), [1]);
+    }
+}
+
+#[test]
 fn nothing_is_converted_while_nobody_subscribes() {
     let (network, (convert, converted)) = (Network::default(), watched());
     let mut talker = Node::new(network.bridge().export_with("n", convert));

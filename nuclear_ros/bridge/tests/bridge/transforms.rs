@@ -5,8 +5,8 @@ use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use nuclear_ros::bridge::{Qos, Topic, TransformError, Transforms};
-use nuclear_ros::msg::{geometry_msgs::TransformStamped, tf2_msgs::TFMessage};
-use nuclear_ros::{PowerPlant, Time, TimeTravel};
+use nuclear_ros::msg::{geometry_msgs::TransformStamped, std_msgs::Float64, tf2_msgs::TFMessage};
+use nuclear_ros::{PowerPlant, Time, TimeTravel, With};
 
 use crate::network::{Network, Node, Number};
 
@@ -185,6 +185,23 @@ fn moving_transforms_are_converted_only_while_someone_reads_them() {
     drop(reader);
     node.send([3]);
     assert_eq!(Vec::from_iter(converted.try_iter()), [2]);
+}
+
+#[test]
+fn a_conversion_to_transforms_can_take_co_messages() {
+    let network = Network::default();
+    let mut reader = network.listener::<TFMessage>("/tf");
+    let convert =
+        |n: &Number, ahead: With<Float64>| [link("odom", "base", n.0.into(), ahead.data, 0.0)];
+    let builder = PowerPlant::builder().install(network.bridge().export_transforms(convert));
+    let (numbers, distances) = (builder.emitter(), builder.emitter());
+    let mut plant = builder.stepped().unwrap();
+    numbers.send(Number(1));
+    distances.send(Float64 { data: 0.5 });
+    numbers.send(Number(2));
+    plant.settle();
+    let transforms = vec![link("odom", "base", 2.0, 0.5, 0.0)];
+    assert_eq!(reader.heard(), [TFMessage { transforms }]);
 }
 
 #[test]

@@ -12,6 +12,7 @@ impl Generator<'_> {
             self.structure(&name, definition),
             constants(&name, &definition.constants),
             self.default(&name, &definition.fields),
+            from_itself(&name),
             self.cdr(&name, &definition.fields),
             self.plant_message(&name, definition),
             format!(
@@ -155,6 +156,17 @@ pub struct {name} {{
 "
         )
     }
+}
+
+/// Lets a bridge export the type as it is, with `export::<T, T>`.
+fn from_itself(name: &str) -> String {
+    format!(
+        "impl ::core::convert::From<&{name}> for {name} {{
+    #[inline]
+    fn from(message: &Self) -> Self {{ ::core::clone::Clone::clone(message) }}
+}}
+"
+    )
 }
 
 fn is_header(field: &Field) -> bool {

@@ -63,6 +63,7 @@ impl Generator<'_> {
             "{docs}
 #[derive(Clone, Copy, Debug)]
 pub struct {name} {{}}
+impl {runtime}::__private::GeneratedService for {name} {{}}
 impl {runtime}::RosService for {name} {{
     type Request = {request};
     type Response = {response};

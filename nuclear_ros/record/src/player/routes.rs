@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use nuclear_ros_bridge::__private::{Line, Wiretap};
 use nuclear_ros_bridge::Direction;
-use nuclear_ros_bridge::wiretap::{Line, Wiretap};
 use nuclear_ros_core::{BoxError, Emit, Message, PlantHandle, Priority, Source};
 use nuclear_ros_interfaces::RosType;
 

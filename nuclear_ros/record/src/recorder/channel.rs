@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use nuclear_ros_bridge::__private::{Line, Wiretap};
 use nuclear_ros_bridge::Direction;
-use nuclear_ros_bridge::wiretap::{Line, Wiretap};
 use nuclear_ros_core::{PlantHandle, Source};
 use nuclear_ros_interfaces::msg::std_msgs;
 use nuclear_ros_interfaces::{RosMessage, RosType};

@@ -15,8 +15,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::{fmt, thread};
 
+use nuclear_ros_bridge::__private::{Line, Listener, Wiretap};
 use nuclear_ros_bridge::Direction;
-use nuclear_ros_bridge::wiretap::{Line, Listener, Wiretap};
 use nuclear_ros_config::{Setting, Settings};
 use nuclear_ros_core::extend::{AnyMessage, Declaration, Tap};
 use nuclear_ros_core::graph::Node;

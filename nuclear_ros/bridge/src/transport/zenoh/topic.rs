@@ -87,15 +87,13 @@ impl ZenohPublisher {
             presence: entity.announce()?,
         })
     }
-}
 
-impl Publisher for ZenohPublisher {
-    fn publish(&self, payload: &[u8]) -> Result<(), Error> {
+    fn send(&self, payload: ZBytes) -> Result<(), Error> {
         let mut number = self.last_number.lock();
         *number += 1;
         let attachment = Attachment::now(*number, self.gid).to_bytes();
         let (Endpoint { name, qos, .. }, bytes) = (&self.endpoint, payload.len());
-        let (publisher, payload) = (Arc::clone(&self.publisher), ZBytes::from(payload));
+        let publisher = Arc::clone(&self.publisher);
         let put = move || publisher.put(payload).attachment(attachment).wait();
         // A cache is locked while Zenoh hands it to a late reader, who may freeze.
         if !(waits_for_readers(*qos) || qos.latched) {
@@ -113,6 +111,24 @@ impl Publisher for ZenohPublisher {
             courier.flush(self.gid, Instant::now() + CACHE_TIMEOUT);
         }
         Ok(())
+    }
+}
+
+impl Publisher for ZenohPublisher {
+    fn publish(&self, payload: &[u8]) -> Result<(), Error> {
+        self.send(payload.into())
+    }
+
+    fn publish_from(&self, buffer: &mut Vec<u8>) -> Result<(), Error> {
+        let bytes = buffer.len();
+        // Zenoh may keep it, and queues are bounded by their messages' lengths.
+        if buffer.capacity() > 2 * bytes {
+            buffer.shrink_to_fit();
+        }
+        let sent = self.send(std::mem::take(buffer).into());
+        // Only now: it delays no message, and can be the memory that Zenoh has just freed.
+        buffer.reserve_exact(bytes);
+        sent
     }
 }
 
