@@ -47,7 +47,7 @@ impl Bench {
     }
 
     fn cycle(&mut self) -> Option<Sensors> {
-        self.readings.read_at = self.readings.read_at + CYCLE;
+        self.readings.read_at += CYCLE;
         self.estimator.update(&self.readings, &self.settings)
     }
 

@@ -150,7 +150,7 @@ impl Watcher {
     /// With the head turned, so that the frame covers only what is left of `least_y`.
     fn see_left_of(&mut self, least_y: f32, balls: &[(f32, f32)]) -> Option<BallEstimate> {
         let Self(robot, filter, settings) = self;
-        robot.time = robot.time + Duration::from_secs_f32(FRAME);
+        robot.time += Duration::from_secs_f32(FRAME);
         let time = robot.time;
         let spots = balls
             .iter()
@@ -231,7 +231,7 @@ fn obstacles_are_kept_apart_believed_when_seen_again_and_forgotten() {
     let (mut filter, settings) = (ObstacleFilter::default(), ObstacleTracking::default());
     let mut watch = |frames: u32, ys: &[f32]| {
         let maps = (0..frames).map(|_| {
-            robot.time = robot.time + Duration::from_secs_f32(FRAME);
+            robot.time += Duration::from_secs_f32(FRAME);
             let time = robot.time;
             let seen = ys
                 .iter()

@@ -97,7 +97,7 @@ impl Glider {
     pub(crate) fn tumble(&mut self, seconds: f32, pose: Pose<Ground, Field>) {
         self.truth = pose;
         for _ in 0..(seconds / FRAME) as u32 {
-            self.time = self.time + Duration::from_secs_f32(FRAME);
+            self.time += Duration::from_secs_f32(FRAME);
             self.update(false);
         }
     }
@@ -106,7 +106,7 @@ impl Glider {
     pub(crate) fn step(&mut self, speed: f32, turn: f32, gaze: Gaze) {
         let [scale, bias, _] = self.faults;
         let (way, turn) = (speed * FRAME, turn * FRAME);
-        self.time = self.time + Duration::from_secs_f32(FRAME);
+        self.time += Duration::from_secs_f32(FRAME);
         self.truth = self.truth * Pose::new(way, 0.0, turn);
         let measured = turn * (1.0 + scale / 4.0) + bias * FRAME;
         self.place = self.place * Pose::new(way * (1.0 + scale), way * scale / 2.0, measured);

@@ -24,8 +24,6 @@ mod time;
 mod words;
 
 pub use message::{Codec, Layout, Message};
-#[doc(hidden)]
-pub use message::{MaybeDebug, NotDebug};
 pub use plant::{
     BuildError, Builder, PlantHandle, PowerPlant, Problem, RunError, SteppedPlant, UnknownReactor,
 };
@@ -36,6 +34,12 @@ pub use route::Emit;
 pub use source::Source;
 pub use time::{Clock, Time, TimeTravel};
 pub use words::*;
+
+/// What the derive's output needs. It is no part of the API.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::message::{MaybeDebug, NotDebug};
+}
 
 /// Any error, as reactions and codecs return it.
 pub type BoxError = Box<dyn std::error::Error + Send + Sync>;

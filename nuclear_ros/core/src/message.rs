@@ -86,6 +86,12 @@ pub struct Layout {
     pub version: u32,
 }
 
+impl<T> Clone for Codec<T> {
+    fn clone(&self) -> Self {
+        Self { ..*self }
+    }
+}
+
 impl<T> Codec<T> {
     /// A codec from its two halves. `encode` appends to the buffer.
     pub const fn new(

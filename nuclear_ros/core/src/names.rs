@@ -1,7 +1,8 @@
 //! Readable names from the compiler's type names.
 
-/// Removes every module path: `a::Tagged<b::Left>` becomes `Tagged<Left>`.
-pub(crate) fn without_paths(name: &str) -> String {
+/// A type's name as logs and graphs show it, without any module path: `a::Tagged<b::Left>` becomes
+/// `Tagged<Left>`. Recordings store such names, so the rule will not change.
+pub fn short_type_name(name: &str) -> String {
     let mut short = String::with_capacity(name.len());
     let mut segments = name.split("::").peekable();
     while let Some(segment) = segments.next() {
@@ -40,8 +41,11 @@ mod tests {
     #[test]
     fn paths_go_at_every_depth() {
         let name = "a::b::{{closure}}::Pair<c::Left, (d::E, [u8; 3])>";
-        assert_eq!(without_paths(name), "Pair<Left, (E, [u8; 3])>");
-        assert_eq!(without_paths("std_msgs/msg/String"), "std_msgs/msg/String");
+        assert_eq!(short_type_name(name), "Pair<Left, (E, [u8; 3])>");
+        assert_eq!(
+            short_type_name("std_msgs/msg/String"),
+            "std_msgs/msg/String"
+        );
     }
 
     #[test]

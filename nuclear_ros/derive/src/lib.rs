@@ -109,8 +109,8 @@ fn expand(mut input: DeriveInput) -> syn::Result<TokenStream> {
 
             fn as_debug(&self) -> ::core::option::Option<&dyn ::core::fmt::Debug> {
                 #[allow(unused_imports)]
-                use #library::NotDebug as _;
-                #library::MaybeDebug(self).get()
+                use #library::__private::NotDebug as _;
+                #library::__private::MaybeDebug(self).get()
             }
         }
     })

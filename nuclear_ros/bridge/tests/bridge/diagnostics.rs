@@ -83,7 +83,7 @@ fn tasks_are_measured_only_while_someone_subscribes_or_the_program_asked() {
     let plant = node.plant.handle();
     for asked in [false, true] {
         assert!(!plant.is_measuring());
-        plant.set_measuring(asked);
+        let _measuring = asked.then(|| plant.measure());
         let reports = network.listener::<DiagnosticArray>("/diagnostics");
         assert!(plant.is_measuring());
         drop(reports);

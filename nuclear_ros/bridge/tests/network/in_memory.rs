@@ -283,7 +283,7 @@ fn a_stepped_plant_that_installs_no_node_is_alone() {
     let (builder, player) = (PowerPlant::builder().install(greeter), Player::default());
     let mut plant = builder.install(player.clone()).stepped().unwrap();
     let calls = player.calls.lock().unwrap().clone().unwrap();
-    plant.handle().set_measuring(true);
+    let _measuring = plant.handle().measure();
     calls.send(&call("anyone?")).unwrap();
     plant.settle();
 

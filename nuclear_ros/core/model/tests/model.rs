@@ -80,6 +80,12 @@ impl Setup {
         self
     }
 
+    /// Too briefly to look even once, so that only the schedule decides whether a worker is caught at it.
+    fn spinning(mut self) -> Self {
+        self.builder = self.builder.spin(Duration::from_nanos(1));
+        self
+    }
+
     fn reactor(mut self, bind: impl FnOnce(&mut Reactions<Script>) + Send + 'static) -> Self {
         let (bind, seen) = (Mutex::new(Some(Box::new(bind) as Bind)), self.send.clone());
         self.builder = self.builder.install(Script { bind, seen });
@@ -200,6 +206,23 @@ fn the_outputs_of_a_writer_stay_in_order() {
             .start();
         (1..=3).for_each(|n| plant.first.send(First(n)));
         assert_eq!(plant.expect(3), [1, 2, 3]);
+    });
+}
+
+#[test]
+fn tasks_that_are_handed_to_spinning_workers_run_once_in_order_and_before_the_shutdown() {
+    explore(|| {
+        let plant = Setup::new()
+            .spinning()
+            .reactor(|r| {
+                r.on(|s: &mut Script, first: Trigger<First>| s.note(first.0));
+                r.on(|s: &mut Script| s.note(100)).shutdown();
+            })
+            .start();
+        (1..=2).for_each(|n| plant.first.send(First(n)));
+        assert_eq!(Vec::from_iter(plant.seen.iter().take(2)), [1, 2]);
+        plant.first.send(First(3));
+        assert_eq!(plant.stop(), [3, 100]);
     });
 }
 

@@ -3,6 +3,7 @@
 use crate::scheduler::{Held, Parcel};
 use crate::{Message, Source, Time};
 use std::any::{Any, TypeId};
+use std::fmt;
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
@@ -162,5 +163,11 @@ impl Cause {
     /// Whether the data is a message of this type.
     pub fn is(&self, message: MessageType) -> bool {
         self.data.contents_type() == Some(message.data)
+    }
+}
+
+impl fmt::Debug for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cause").finish_non_exhaustive()
     }
 }

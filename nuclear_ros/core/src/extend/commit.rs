@@ -79,7 +79,7 @@ impl Requirement {
             Need::Emitter(message, source, route) => {
                 (!route.has_emitter(*source)).then(|| Problem::NoEmitter {
                     reaction: self.reaction.to_string(),
-                    message: names::without_paths(message),
+                    message: names::short_type_name(message),
                     source: *source,
                 })
             }
@@ -167,7 +167,7 @@ impl Draft {
             backlog: self.backlog.unwrap_or(unlimited),
             is_work: self.idle_watches.is_empty(),
             lane: Tally::default(),
-            may_be_spare: Default::default(),
+            spareable: Default::default(),
         })
     }
 
@@ -243,6 +243,7 @@ impl Declaration {
             plant: draft.plant.0,
             placement,
             scope: draft.scope,
+            inputs: body.inputs(),
             body,
             is_attended: (draft.hooks.follow_tasks() || !draft.stages.is_empty()).into(),
             hooks: draft.hooks,

@@ -4,6 +4,7 @@ use super::{Declaration, Outbox, Output};
 use crate::reaction::Link;
 use crate::route::{Complaint, Entry, Route};
 use crate::{BoxError, Message, ReactionHandle, Source};
+use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 
@@ -94,5 +95,11 @@ impl Maker {
                 reaction.plant.scheduler.submit(&mut outbox);
             }
         })
+    }
+}
+
+impl<O: Output> fmt::Debug for Deferral<O> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Deferral").finish_non_exhaustive()
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::route::Route;
 use crate::{DropReason, Message, Source};
-use std::collections::VecDeque;
+use std::collections::vec_deque;
 use std::fmt;
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ impl<T: Message> History<T> {
     /// The newest message that a task in `source` sees.
     #[inline]
     pub fn newest(&self, source: Source) -> Result<Arc<T>, DropReason> {
-        let newest = self.inspect(source, |messages| messages.back().cloned());
+        let newest = self.inspect(source, |mut messages| messages.next_back().cloned());
         newest.ok_or(DropReason::Missing(T::name()))
     }
 
@@ -22,8 +22,10 @@ impl<T: Message> History<T> {
     ///
     /// Emitters of `T` wait while `look` runs: keep it short, and do not emit from it.
     #[inline]
-    pub fn inspect<R>(&self, source: Source, look: impl FnOnce(&VecDeque<Arc<T>>) -> R) -> R {
-        self.0.store.read(source, look)
+    pub fn inspect<R>(&self, source: Source, look: impl FnOnce(Retained<'_, T>) -> R) -> R {
+        self.0
+            .store
+            .read(source, |window| look(Retained(window.iter())))
     }
 
     /// The newest message from each source that has emitted one.
@@ -41,5 +43,48 @@ impl<T> Clone for History<T> {
 impl<T: Message> fmt::Debug for History<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "History<{}>", T::name())
+    }
+}
+
+/// The messages that [`History::inspect`] shows, oldest first.
+#[derive(Debug)]
+pub struct Retained<'a, T>(vec_deque::Iter<'a, Arc<T>>);
+
+impl<T> Retained<'_, T> {
+    /// Leaves out all but the newest `count`.
+    #[must_use]
+    pub fn newest(mut self, count: usize) -> Self {
+        if let Some(last_surplus) = self.0.len().checked_sub(count.saturating_add(1)) {
+            self.0.nth(last_surplus);
+        }
+        self
+    }
+}
+
+impl<'a, T> Iterator for Retained<'a, T> {
+    type Item = &'a Arc<T>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        self.0.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+impl<T> DoubleEndedIterator for Retained<'_, T> {
+    #[inline]
+    fn next_back(&mut self) -> Option<Self::Item> {
+        self.0.next_back()
+    }
+}
+
+impl<T> ExactSizeIterator for Retained<'_, T> {}
+
+impl<T> Clone for Retained<'_, T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
     }
 }

@@ -24,6 +24,7 @@ mod output;
 mod sequel;
 mod trigger_source;
 
+pub use crate::names::short_type_name;
 pub use crate::plant::Tap;
 pub use crate::reaction::{Callback, Inputs};
 pub use any_message::AnyMessage;
@@ -34,7 +35,7 @@ pub(crate) use cause::{Memo, Sender};
 pub(crate) use commit::{Committed, Draft};
 pub use declaration::{Declaration, Stage};
 pub use deferral::Deferral;
-pub use history::History;
+pub use history::{History, Retained};
 pub(crate) use hooks::Hooks;
 pub use hooks::{Outcome, Precondition, Verdict};
 pub use input::Input;

@@ -3,6 +3,7 @@
 use crate::reaction::Reaction;
 use crate::scheduler::Task;
 use crate::{Inline, Source};
+use std::fmt;
 use std::sync::Arc;
 
 /// Collects the tasks that one event causes. They reach the scheduler together, and if there is
@@ -84,8 +85,9 @@ impl Outbox {
         self.has_always_inline = false;
         // Emptied where it lies, or the whole task would be copied out just to be dropped.
         let task = self.started();
-        task.inputs.clear();
-        (task.call.birth, task.call.memo) = (None, None);
+        if task.call.birth.is_some() | task.call.memo.is_some() | !task.inputs.is_empty() {
+            task.clear();
+        }
         let Task { call, inputs } = self.first.take().expect("it is still there");
         std::mem::forget((inputs, call.birth, call.memo));
         call.reaction
@@ -95,5 +97,11 @@ impl Outbox {
     pub(crate) fn drain(&mut self) -> impl Iterator<Item = Task> {
         self.has_always_inline = false;
         self.first.take().into_iter().chain(self.rest.drain(..))
+    }
+}
+
+impl fmt::Debug for Outbox {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Outbox").finish_non_exhaustive()
     }
 }

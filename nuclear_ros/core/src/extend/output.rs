@@ -4,6 +4,7 @@ use super::deferral::Offer;
 use super::{Declaration, Outbox, ReactorId, Sender};
 use crate::route::Route;
 use crate::{BoxError, Message};
+use std::fmt;
 use std::sync::Arc;
 
 /// Something that a reaction can return: nothing, a message or an `Arc` of one, or any `Option`,
@@ -50,6 +51,12 @@ impl<T: Message> Outlet<T> {
             source: outbox.source,
         };
         self.route.deliver(message, sender, outbox);
+    }
+}
+
+impl<T: Message> fmt::Debug for Outlet<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Outlet<{}>", T::name())
     }
 }
 

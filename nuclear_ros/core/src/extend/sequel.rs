@@ -3,6 +3,7 @@
 use super::Outbox;
 use crate::reaction::Reaction;
 use crate::{BoxError, DropReason, Source};
+use std::fmt;
 use std::sync::Arc;
 
 /// Delivers a late result in a reaction's name, from any thread, even if the reaction has been
@@ -27,5 +28,11 @@ impl Sequel {
     /// Gives the work up, and counts that under `reason`.
     pub fn abandon(self, reason: DropReason) {
         self.reaction.count_drops(reason, 1);
+    }
+}
+
+impl fmt::Debug for Sequel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Sequel").field(&self.reaction.name).finish()
     }
 }

@@ -139,9 +139,13 @@ impl Node {
     pub fn message<T: Message>() -> Self {
         Self {
             kind: Self::MESSAGE,
-            name: names::without_paths(T::name()),
+            name: names::short_type_name(T::name()),
             key: std::any::type_name::<T>().to_owned(),
         }
+    }
+
+    pub(crate) fn is_message<T: Message>(&self) -> bool {
+        self.kind == Self::MESSAGE && self.key == std::any::type_name::<T>()
     }
 
     /// A node such as (`topic`, `/cmd_vel`) or (`event`, `every 10ms`).
@@ -154,7 +158,7 @@ impl Node {
     /// A node that stands for the type `T`, and is named after it.
     pub fn of_type<T: ?Sized>(kind: &'static str) -> Self {
         let key = std::any::type_name::<T>().to_owned();
-        let name = names::without_paths(&key);
+        let name = names::short_type_name(&key);
         Self { kind, name, key }
     }
 
@@ -163,7 +167,7 @@ impl Node {
         Self::new(Self::EVENT, name)
     }
 
-    /// What sort of thing it is.
+    /// What sort of thing it is: `message`, `event`, or whatever a word calls its own.
     pub fn kind(&self) -> &'static str {
         self.kind
     }

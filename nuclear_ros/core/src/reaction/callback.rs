@@ -7,9 +7,12 @@ use super::DropReason;
 use crate::BoxError;
 use crate::extend::{Cause, Declaration, Input, Kept, Outbox, Output};
 use crate::scheduler::{Access, Guarded, Parcel, Permit};
+use std::any::TypeId;
 use std::sync::Arc;
 
 /// A function that takes the reactor `R` by reference, and then the parameters `I`.
+///
+/// It is implemented for all such functions, and cannot be implemented elsewhere.
 #[diagnostic::on_unimplemented(
     message = "this function cannot be a reaction of `{R}`",
     label = "not a reaction of `{R}`",
@@ -35,7 +38,7 @@ pub enum ByReference {}
 /// The receiver of a `&mut self` reaction.
 pub enum ByMutableReference {}
 
-/// A tuple of [`Input`]s.
+/// A tuple of [`Input`]s. It cannot be implemented for anything else.
 pub trait Inputs: Sized + Send + 'static {
     #[doc(hidden)]
     type State: Send + Sync + 'static;
@@ -106,6 +109,8 @@ for_each_count!([] I0 0 I1 1 I2 2 I3 3 I4 4 I5 5 I6 6 I7 7 I8 8 I9 9 I10 10 I11 
 
 /// A reaction's function, with its types erased.
 pub(crate) trait Body: Send + Sync {
+    fn inputs(&self) -> TypeId;
+
     fn gather(&self, cause: &mut Cause, inputs: &mut Parcel) -> Result<(), DropReason>;
 
     /// Lists what `gather` gave.
@@ -152,6 +157,10 @@ where
     F: Callback<R, Receiver, I, Output: Output>,
     I: Inputs,
 {
+    fn inputs(&self) -> TypeId {
+        TypeId::of::<I>()
+    }
+
     fn gather(&self, cause: &mut Cause, inputs: &mut Parcel) -> Result<(), DropReason> {
         I::fetch(&self.inputs, cause).map(|fetched| inputs.put(fetched))
     }

@@ -41,9 +41,9 @@ pub enum DropReason {
 impl fmt::Display for DropReason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Missing(input) => write!(f, "no {}", names::without_paths(input)),
-            Self::Stale(input) => write!(f, "{} too old", names::without_paths(input)),
-            Self::Unmatched(input) => write!(f, "no fresh {}", names::without_paths(input)),
+            Self::Missing(input) => write!(f, "no {}", names::short_type_name(input)),
+            Self::Stale(input) => write!(f, "{} too old", names::short_type_name(input)),
+            Self::Unmatched(input) => write!(f, "no fresh {}", names::short_type_name(input)),
             Self::Limit(1) => f.write_str("single task busy"),
             Self::Limit(tasks) => write!(f, "buffer of {tasks} full"),
             Self::Superseded => f.write_str("superseded by a newer task"),

@@ -114,10 +114,12 @@ impl Reaction {
         arguments: Option<&Kept>,
         outbox: &mut Outbox,
     ) -> Option<Arc<Failure>> {
-        match catch(|| code(outbox)) {
+        match catch_unwind(AssertUnwindSafe(|| code(outbox))) {
             Ok(Ok(())) => None,
             Ok(Err(error)) => Some(self.fail_with(&*error, arguments, outbox)),
-            Err(panic) => Some(self.fail(FailureKind::Panic, panic, arguments, outbox)),
+            Err(panic) => {
+                Some(self.fail(FailureKind::Panic, panic_message(panic), arguments, outbox))
+            }
         }
     }
 

@@ -28,7 +28,7 @@ use crate::route::AnyRoute;
 use crate::scheduler::Placement;
 use crate::statistics::Measurements;
 use crate::sync::atomic::AtomicU8;
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -42,6 +42,8 @@ pub(crate) struct Reaction {
     pub(crate) placement: Placement,
     pub(crate) scope: Scope,
     pub(crate) body: Box<dyn Body>,
+    /// The type of the tuple of its parameters.
+    pub(crate) inputs: TypeId,
     pub(crate) hooks: Hooks,
     /// Whether anything must be done before or after each of its tasks.
     pub(crate) is_attended: AtomicBool,

@@ -1,12 +1,15 @@
 //! Turns a cause into a task, or counts why not.
 
 use super::switches::SWITCHES;
-use super::{Call, DropReason, FailureKind, Mark, Reaction, Scope, Switch, contain, failure};
+use super::{
+    Call, DropReason, FailureKind, Inputs, Mark, Reaction, Scope, Switch, contain, failure,
+};
 use crate::Source;
 use crate::extend::{Cause, Outbox, Precondition, Stage, Verdict};
 use crate::scheduler::{Parcel, Task};
 use crate::statistics::Birth;
 use crate::sync::atomic::Ordering;
+use std::any::TypeId;
 use std::sync::Arc;
 
 impl Reaction {
@@ -17,6 +20,21 @@ impl Reaction {
             return self.offer_with_checks(cause, outbox);
         }
         self.gather(cause, outbox, false)
+    }
+
+    /// Whether its parameters are `I`, and nothing else has a say in making its tasks.
+    #[inline(always)]
+    pub(crate) fn takes_just<I: Inputs>(&self) -> bool {
+        self.state.load(Ordering::Relaxed) == 0 && self.inputs == TypeId::of::<I>()
+    }
+
+    /// Puts a task in `outbox` for a reaction that [`takes_just`](Self::takes_just) these inputs.
+    #[inline(always)]
+    pub(crate) fn make_task(self: Arc<Self>, inputs: impl Inputs, outbox: &mut Outbox) {
+        outbox.push_with(None, || Task {
+            call: Call::new(self, Source::NONE),
+            inputs: Parcel::of(inputs),
+        });
     }
 
     #[inline(never)]

@@ -4,6 +4,7 @@ use super::Batch;
 use crate::ReactionHandle;
 use crate::extend::Declaration;
 use crate::reaction::Body;
+use std::fmt;
 
 /// A reaction that is being bound. Its methods are the words that say when and how it runs. The
 /// binding is complete at the end of the statement.
@@ -53,5 +54,11 @@ impl Drop for Binding<'_> {
                 Err(problems) => self.batch.problems.extend(problems),
             }
         }
+    }
+}
+
+impl fmt::Debug for Binding<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Binding").finish_non_exhaustive()
     }
 }

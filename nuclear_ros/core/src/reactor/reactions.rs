@@ -8,7 +8,7 @@ use crate::reaction::Bound;
 use crate::route::AnyRoute;
 use crate::scheduler::{Access, Guarded};
 use crate::{Emit, Message, PlantHandle, Source, names};
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -119,7 +119,7 @@ impl<R: Reactor> Reactions<R> {
 
     /// Adds `reactor` to the plant, and returns its reactions.
     pub(crate) fn install(plant: &PlantHandle, source: Source, reactor: R) -> Batch {
-        let name = names::without_paths(std::any::type_name::<R>());
+        let name = names::short_type_name(std::any::type_name::<R>());
         let (instance, reactor) = plant.0.registry.add_reactor(&name, source, reactor);
         let mut reactions = Self::new(plant.clone(), instance.clone(), reactor.clone());
 
@@ -130,5 +130,13 @@ impl<R: Reactor> Reactions<R> {
         reactor.exclusive(&mut permit).install(&mut reactions);
         gate.leave(permit);
         reactions.batch
+    }
+}
+
+impl<R> fmt::Debug for Reactions<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Reactions")
+            .field(&self.instance.name)
+            .finish()
     }
 }

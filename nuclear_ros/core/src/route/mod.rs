@@ -17,9 +17,10 @@ pub(crate) use table::Routes;
 
 use crate::extend::{AnyMessage, Cause, Outbox, ReactorId, Sender};
 use crate::graph::Node;
+use crate::reaction::Reaction;
 use crate::scheduler::Held;
 use crate::sync::Mutex;
-use crate::{Message, Source};
+use crate::{Message, Source, Trigger};
 use std::any::Any;
 use std::sync::Arc;
 use table::Dock;
@@ -56,26 +57,30 @@ impl<T: Message> Route<T> {
         let message = Held::new(message);
         // The store comes first, so that no effect of this message can find an older one there.
         self.store.write(&message, sender.source);
-        let Some(reaction) = self.listeners.sole.take() else {
-            return self.offer_to_all(message, sender.reactor, sender.source, outbox);
-        };
-        let mut cause = Cause::of(sender, message.stamp());
-        cause.put_message(message);
-        reaction.offer(&mut cause, outbox);
+        match self.listeners.sole.take() {
+            Some(reaction) if reaction.takes_just::<(Trigger<T>,)>() => {
+                reaction.make_task((Trigger::of(message),), outbox);
+            }
+            sole => self.offer(sole, message, sender.reactor, sender.source, outbox),
+        }
     }
 
     /// The sender comes in parts, which stay in the caller's registers. Whole, it would be written to
     /// the stack in parts and read back in one, which stalls the processor.
     #[inline(never)]
-    fn offer_to_all(
+    fn offer(
         &self,
+        sole: Option<Arc<Reaction>>,
         message: Held<T>,
         reactor: Option<ReactorId>,
         source: Source,
         outbox: &mut Outbox,
     ) {
         let mut emitted = Emitted(Some(message), Sender { reactor, source });
-        self.listeners.offer(&mut emitted, source, outbox);
+        match sole {
+            Some(reaction) => _ = reaction.offer(&mut emitted.cause(true), outbox),
+            None => self.listeners.offer(&mut emitted, source, outbox),
+        }
     }
 
     /// Whether the newest message is read, and nothing needs any other.
@@ -101,6 +106,7 @@ impl<T: Message> Handout for Emitted<T> {
         AnyMessage::new(message.share().clone()).with_source(self.1.source)
     }
 
+    #[inline]
     fn cause(&mut self, is_last: bool) -> Cause {
         let message = match is_last {
             true => self.0.take(),
@@ -116,7 +122,7 @@ impl<T: Message> Handout for Emitted<T> {
 /// What binding needs of a route, whatever its message type.
 pub(crate) trait AnyRoute: Any + Send + Sync {
     fn listeners(&self) -> &Listeners;
-    fn node(&self) -> Node;
+    fn is(&self, node: &Node) -> bool;
     /// The newest message of each source, if any is kept.
     fn newest(&self) -> Vec<AnyMessage>;
     /// From now on, keeps at least the last `depth` messages.
@@ -133,8 +139,8 @@ impl<T: Message> AnyRoute for Route<T> {
         &self.listeners
     }
 
-    fn node(&self) -> Node {
-        Node::message::<T>()
+    fn is(&self, node: &Node) -> bool {
+        node.is_message::<T>()
     }
 
     fn newest(&self) -> Vec<AnyMessage> {

@@ -45,12 +45,12 @@ impl<T> Store<T> {
     pub(super) fn write(&self, message: &Held<T>, source: Source) {
         let depth = self.depth.load(Ordering::Relaxed);
         if depth > 0 {
-            self.push(message.share(), source, depth);
+            self.push(message.share().clone(), source, depth);
         }
     }
 
     #[inline(never)]
-    fn push(&self, message: &Arc<T>, source: Source, depth: usize) {
+    fn push(&self, message: Arc<T>, source: Source, depth: usize) {
         let evicted = self.windows.lock().push(message, source, depth);
         // Outside the lock: freeing a message may be slow, and runs the user's code.
         drop(evicted);
@@ -193,15 +193,15 @@ impl<T> Windows<T> {
     }
 
     /// Returns the messages that no longer fit.
-    fn push(&mut self, message: &Arc<T>, source: Source, depth: usize) -> [Option<Arc<T>>; 2] {
-        let push = |window: &mut Window<T>| {
+    fn push(&mut self, message: Arc<T>, source: Source, depth: usize) -> [Option<Arc<T>>; 2] {
+        let push = |window: &mut Window<T>, message| {
             let evicted = (window.len() >= depth).then(|| window.pop_front());
-            window.push_back(message.clone());
+            window.push_back(message);
             evicted.flatten()
         };
         if self.by_source.is_empty() {
             if source == Source::NONE {
-                return [push(&mut self.all), None];
+                return [push(&mut self.all, message), None];
             }
             self.by_source.push((Source::NONE, self.all.clone()));
         }
@@ -209,6 +209,9 @@ impl<T> Windows<T> {
             self.by_source.push((source, Window::new()));
             self.by_source.len() - 1
         });
-        [push(&mut self.all), push(&mut self.by_source[own].1)]
+        [
+            push(&mut self.all, message.clone()),
+            push(&mut self.by_source[own].1, message),
+        ]
     }
 }

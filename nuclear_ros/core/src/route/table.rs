@@ -34,7 +34,7 @@ impl Routes {
     pub(crate) fn of_node(&self, node: &Node) -> Option<Arc<dyn AnyRoute>> {
         let table = self.0.lock();
         let mut routes = table.by_type.values();
-        routes.find(|route| route.node() == *node).cloned()
+        routes.find(|route| route.is(node)).cloned()
     }
 
     /// Delivers what was emitted so far, in order, and lets later emits through.

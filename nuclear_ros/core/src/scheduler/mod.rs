@@ -2,7 +2,7 @@
 //!
 //! A task that must wait goes into the `queue`, behind one lock. Two ways round it take no lock,
 //! and need only the reactor's `gate`: a `worker` runs the task that its last one caused, and an
-//! `inline` emit runs its tasks where it stands.
+//! `inline` emit runs its tasks where it stands. A `sleeper` that still spins is handed a task directly.
 
 mod inline;
 mod lane;
@@ -27,7 +27,7 @@ pub(crate) use worker::Worker;
 
 use crate::extend::{Outbox, TriggerSource};
 use crate::reaction::{Call, Reaction};
-use crate::sync::atomic::{AtomicUsize, Ordering};
+use crate::sync::atomic::AtomicUsize;
 use crate::sync::{Condvar, Mutex};
 use crate::{Clock, Pool};
 use state::{Deferred, State};
@@ -142,7 +142,7 @@ impl Scheduler {
     pub(crate) fn forget(&self, reaction: &Reaction) {
         self.change(|state, deferred| {
             let pool = &mut state.pools[reaction.placement.pool.index];
-            if reaction.placement.may_be_spare.load(Ordering::Relaxed) {
+            if reaction.placement.spareable.revoke() {
                 pool.unbindings += 1;
                 pool.wake_all(deferred);
             }
@@ -163,7 +163,7 @@ impl Scheduler {
     fn change<T>(&self, change: impl FnOnce(&mut State, &mut Deferred) -> T) -> T {
         let mut deferred = Deferred::default();
         let result = change(&mut self.state.lock(), &mut deferred);
-        if !deferred.is_empty() {
+        if deferred.has_work() {
             self.carry_out(&mut deferred);
         }
         result

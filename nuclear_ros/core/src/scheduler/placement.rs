@@ -1,8 +1,9 @@
 //! Where a reaction's tasks run, and what they must hold to run.
 
 use super::raw::{self, Access, Gate};
+use super::spares::Spareable;
 use crate::sync::Mutex;
-use crate::sync::atomic::{AtomicBool, AtomicU32 as SharedU32, Ordering};
+use crate::sync::atomic::{AtomicU32 as SharedU32, Ordering};
 use crate::{Inline, Pool, Priority};
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
@@ -24,8 +25,7 @@ pub(crate) struct Placement {
     pub(crate) is_work: bool,
     /// One more than the index of the reaction's lane in the queue, or zero if it has none.
     pub(crate) lane: Tally,
-    /// Whether a worker may have the reaction among its spares.
-    pub(crate) may_be_spare: AtomicBool,
+    pub(crate) spareable: Spareable,
 }
 
 /// How many of a reaction's tasks may wait, and which to drop past that.

@@ -6,49 +6,84 @@
 use super::PoolSlot;
 use crate::reaction::{Reaction, contain};
 use crate::sync::atomic::AtomicUsize;
-use crate::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use crate::sync::atomic::Ordering::Relaxed;
 use std::cell::Cell;
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
 /// Reactions whose ids differ by a multiple of this share a seat, and are only the slower for it.
 const SEATS: usize = if cfg!(shuttle) { 4 } else { 2048 };
 
+/// What a thread serves that is no worker. No pool has this address, and it is not [`Spareable`]'s zero.
+const NO_POOL: usize = 1;
+
 crate::sync::thread_local! {
-    /// The address of the pool that this thread serves, or zero.
-    static SERVED: Cell<usize> = const { Cell::new(0) };
-    static SPARES: [Cell<Option<Arc<Reaction>>>; SEATS] = const { [const { Cell::new(None) }; SEATS] };
+    /// The address of the pool that this thread serves.
+    static SERVED: Cell<usize> = const { Cell::new(NO_POOL) };
+    /// Emptied by [`Service`]. A destructor here would cost each access a check that it has not run.
+    static SPARES: ManuallyDrop<[Cell<Option<Arc<Reaction>>>; SEATS]> =
+        const { ManuallyDrop::new([const { Cell::new(None) }; SEATS]) };
 }
 
-/// Lets go of this thread's spares, and from now on keeps those of `pool`.
-pub(super) fn start_over(pool: Option<&PoolSlot>) {
-    let address = pool.map_or(0, |pool| std::ptr::from_ref(pool).addr());
-    SERVED.with(|served| served.set(address));
-    SPARES.with(|spares| spares.iter().filter_map(Cell::take).for_each(let_go));
+/// While this lives, its thread keeps the reactions of one pool.
+pub(super) struct Service(());
+
+impl Service {
+    pub(super) fn begin(pool: &PoolSlot) -> Self {
+        SERVED.with(|served| served.set(std::ptr::from_ref(pool).addr()));
+        Self(())
+    }
+
+    /// Lets go of this thread's spares.
+    pub(super) fn start_over(&self) {
+        SPARES.with(|spares| spares.iter().filter_map(Cell::take).for_each(let_go));
+    }
 }
 
-/// Keeps the reaction of a task that has ended, if it is one of this worker's pool. Unbinding it
-/// makes the pool's workers start over.
+impl Drop for Service {
+    fn drop(&mut self) {
+        SERVED.with(|served| served.set(NO_POOL));
+        self.start_over();
+    }
+}
+
+/// The address of the pool whose workers may have a reaction among their spares, or zero. It changes
+/// under the scheduler's lock, so an unbinding either sees it set, or keeps it from being set.
+#[derive(Default)]
+pub(crate) struct Spareable(AtomicUsize);
+
+impl Spareable {
+    /// Returns whether the pool's workers must start over.
+    pub(super) fn revoke(&self) -> bool {
+        self.0.swap(0, Relaxed) != 0
+    }
+}
+
+/// Keeps the reaction of a task that has ended, if it is one of this worker's pool.
 #[inline(always)]
 pub(super) fn keep(reaction: Arc<Reaction>) {
-    let placement = &reaction.placement;
-    if SERVED.with(Cell::get) != Arc::as_ptr(&placement.pool).addr() {
-        return let_go(reaction);
-    }
-    if !placement.may_be_spare.load(Acquire) {
-        announce(&reaction);
-    }
-    if !reaction.is_bound() {
+    let is_kept = reaction.placement.spareable.0.load(Relaxed) == SERVED.with(Cell::get);
+    let surplus = match is_kept || admit(&reaction) {
+        true => exchange(reaction.id as usize, Some(reaction)),
+        false => Some(reaction),
+    };
+    if let Some(reaction) = surplus {
         let_go(reaction);
-    } else if let Some(other) = exchange(reaction.id as usize, Some(reaction)) {
-        let_go(other);
     }
 }
 
-/// Under the scheduler's lock, so that an unbinding either sees this, or is seen afterwards.
-#[cold]
-fn announce(reaction: &Reaction) {
-    let announce = |_: &mut _, _: &mut _| reaction.placement.may_be_spare.store(true, Release);
-    reaction.plant.scheduler.change(announce);
+/// Whether this worker may keep a reaction that none has kept yet.
+#[inline(never)]
+fn admit(reaction: &Reaction) -> bool {
+    let pool = Arc::as_ptr(&reaction.placement.pool).addr();
+    let admit = |_: &mut _, _: &mut _| {
+        let is_bound = reaction.is_bound();
+        if is_bound {
+            reaction.placement.spareable.0.store(pool, Relaxed);
+        }
+        is_bound
+    };
+    SERVED.with(Cell::get) == pool && reaction.plant.scheduler.change(admit)
 }
 
 /// This may be the last of the reaction, and so drop what the user's closure captured.
@@ -57,14 +92,12 @@ fn let_go(reaction: Arc<Reaction>) {
     contain("dropping a reaction", || drop(reaction));
 }
 
-/// Gives nothing, and keeps nothing, on a thread that is ending.
 #[inline(always)]
 fn exchange(seat: usize, spare: Option<Arc<Reaction>>) -> Option<Arc<Reaction>> {
-    let old = SPARES.try_with(
+    SPARES.with(
         #[inline(always)]
         |spares| spares[seat % SEATS].replace(spare),
-    );
-    old.ok()?
+    )
 }
 
 /// Names a reaction or none, to ask for among the spares. It does not keep the reaction alive.

@@ -68,13 +68,14 @@ pub(super) struct Deferred {
     pub(super) wake: SmallVec<[Arc<Sleeper>; 2]>,
     pub(super) call_supervisor: bool,
     pub(super) dropped: Vec<(Task, DropReason)>,
+    /// These only need dropping.
     pub(super) cancelled: Vec<Timer>,
 }
 
 impl Deferred {
     #[inline]
-    pub(super) fn is_empty(&self) -> bool {
-        self.wake.is_empty() && !self.call_supervisor && self.dropped.is_empty()
+    pub(super) fn has_work(&self) -> bool {
+        !self.wake.is_empty() || self.call_supervisor || !self.dropped.is_empty()
     }
 
     /// Drops tasks because the plant is shutting down.
@@ -95,10 +96,34 @@ impl State {
         if self.closed {
             return deferred.refuse(outbox.drain());
         }
+        if self.hand_to_spinner(outbox).is_some() {
+            return;
+        }
         (outbox.drain()).for_each(|task| self.queue.push(task, &mut deferred.dropped));
         if self.supervisor.awaits_tasks {
             self.call_supervisor(deferred);
         }
+    }
+
+    /// Starts the one task in `outbox` on a worker that is spinning, if the queue would have picked it.
+    fn hand_to_spinner(&mut self, outbox: &mut Outbox) -> Option<()> {
+        let placement = outbox.sole_task()?.placement();
+        let slot = &placement.pool;
+        if slot.settings.spin.is_zero() || !placement.is_next_in(slot) {
+            return None;
+        }
+        let (index, is_work) = (slot.index, placement.is_work);
+        let pool = &mut self.pools[index];
+        let (spinner, _) = pool.sleepers.last()?;
+        let start = || {
+            let permit = outbox.sole_task()?.try_enter()?;
+            Some((outbox.pop()?, permit))
+        };
+        spinner.hand(start).then_some(())?;
+        pool.sleepers.pop();
+        pool.awake += 1;
+        self.note_work(index, is_work);
+        Some(())
     }
 
     /// Starts the one task in `outbox` where it lies, if the queue would have picked it for `pool`.
@@ -108,7 +133,7 @@ impl State {
             .placement()
             .is_next_in(pool)
             .then(|| task.try_enter())??;
-        self.note_work(task.placement());
+        self.note_work(pool.index, task.placement().is_work);
         Some(permit)
     }
 
@@ -119,13 +144,14 @@ impl State {
         }
         let is_wanted = |placement: &Placement| pool.is_none_or(|it| it == placement.pool.index);
         let permit = self.queue.start(is_wanted, outbox)?;
-        self.note_work(outbox.started().placement());
+        let placement = outbox.started().placement();
+        self.note_work(placement.pool.index, placement.is_work);
         Some(permit)
     }
 
-    fn note_work(&mut self, placement: &Placement) {
-        if placement.is_work {
-            let pool = &mut self.pools[placement.pool.index];
+    fn note_work(&mut self, pool: usize, is_work: bool) {
+        if is_work {
+            let pool = &mut self.pools[pool];
             pool.idle.told = false;
             self.plant_idle.told &= !pool.slot.settings.counts_for_idle;
         }

@@ -61,6 +61,13 @@ impl Task {
         self.call.run(&mut self.inputs, permit, outbox);
     }
 
+    /// Drops all that it holds but its reaction.
+    #[inline(never)]
+    pub(crate) fn clear(&mut self) {
+        self.inputs.clear();
+        (self.call.birth, self.call.memo) = (None, None);
+    }
+
     /// Gives up on a task that will not run.
     pub(super) fn abandon(self, reason: DropReason, outbox: &mut Outbox) {
         self.call.abandon(self.inputs, reason, outbox);

@@ -65,7 +65,7 @@ impl<'a> Worker<'a> {
 
     /// Serves the pool until the scheduler closes.
     pub(crate) fn run(mut self) {
-        spares::start_over(Some(self.pool));
+        let spares = spares::Service::begin(self.pool);
         let mut hands = Hands {
             running: &mut Outbox::new(),
             caused: &mut Outbox::new(),
@@ -76,7 +76,7 @@ impl<'a> Worker<'a> {
             let order = self.visit_queue(report, &mut hands);
             hands.turn();
             if self.unbindings != unbindings {
-                spares::start_over(Some(self.pool));
+                spares.start_over();
             }
             report = match order {
                 Order::Run(permit) => Report::Ended(self.run_chain(permit, &mut hands)),
@@ -93,30 +93,41 @@ impl<'a> Worker<'a> {
                     Report::Nothing
                 }
                 Order::Sleep(timeout) => {
-                    self.sleeper.sleep(self.pool.settings.spin, timeout);
-                    Report::Slept
+                    let spin = self.pool.settings.spin;
+                    match self.sleeper.sleep(spin, timeout, hands.running) {
+                        Some(permit) => Report::Ended(self.run_chain(permit, &mut hands)),
+                        None => Report::Slept,
+                    }
                 }
-                Order::Exit => return spares::start_over(None),
+                Order::Exit => return,
             };
         }
     }
 
     /// Runs a task, and then each task that can be handed over to this thread. Returns the last one's
     /// permit.
-    #[inline(always)]
+    #[inline(never)]
     fn run_chain(&self, mut permit: Permit, hands: &mut Hands) -> Permit {
+        let (scheduler, pool) = (self.scheduler, self.pool);
+        let (mut running, mut caused) = (&mut *hands.running, &mut *hands.caused);
+        let mut turned = false;
         loop {
-            let task = hands.running.started();
-            task.run(&mut permit, hands.caused);
-            let Some(successor) = hands.caused.sole_task() else {
-                return permit;
+            let task = running.started();
+            task.run(&mut permit, caused);
+            let Some(successor) = caused.sole_task() else {
+                break;
             };
             let (from, to) = (task.placement(), successor.placement());
-            if !(to.is_next_in(self.pool) && hand_over(self.scheduler, from, to, &mut permit)) {
-                return permit;
+            if !(to.is_next_in(pool) && hand_over(scheduler, from, to, &mut permit)) {
+                break;
             }
-            hands.turn();
+            spares::keep(running.end_sole_task());
+            (running, caused, turned) = (caused, running, !turned);
         }
+        if turned {
+            std::mem::swap(&mut hands.running, &mut hands.caused);
+        }
+        permit
     }
 
     /// Queues the tasks that were caused, and leaves in their place the one to run, if any.
@@ -176,6 +187,7 @@ impl<'a> Worker<'a> {
         // One sleeper watches the pool's timers, so a tick runs on the thread that the OS woke.
         let pool = &mut state.pools[index];
         let alarm = due.filter(|&due| !pool.watches(due));
+        self.sleeper.lie_down();
         pool.sleepers.push((self.sleeper.clone(), alarm));
         pool.awake -= 1;
         if state.supervisor.awaits_quiet && state.is_quiet() {

@@ -3,8 +3,8 @@
 //! Drops, failures and missed deadlines are always counted. Two more levels can be switched on and
 //! off while the plant runs, and cost nothing while they are off:
 //!
-//! - [`PlantHandle::set_measuring`](crate::PlantHandle::set_measuring) fills each reaction's
-//!   histograms of waiting and running time.
+//! - [`PlantHandle::measure`](crate::PlantHandle::measure) fills each reaction's histograms of
+//!   waiting and running time.
 //! - [`PlantHandle::observe`](crate::PlantHandle::observe) gets a [`TaskRecord`] for every task.
 
 mod histogram;

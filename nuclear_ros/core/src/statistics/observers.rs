@@ -7,13 +7,12 @@ use arc_swap::ArcSwap;
 use std::fmt;
 use std::num::NonZeroU64;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 type Callback = Arc<dyn Fn(&TaskRecord) + Send + Sync>;
 
 #[derive(Default)]
 pub(crate) struct Observation {
-    measuring: AtomicBool,
     /// How many [`Measuring`]s exist.
     measurers: AtomicU64,
     /// The length of `observers`, which is cheaper to read.
@@ -24,7 +23,7 @@ pub(crate) struct Observation {
 
 impl Observation {
     pub(super) fn is_measuring(&self) -> bool {
-        self.measuring.load(Relaxed) || self.measurers.load(Relaxed) > 0
+        self.measurers.load(Relaxed) > 0
     }
 
     pub(super) fn has_observers(&self) -> bool {
@@ -63,14 +62,7 @@ pub struct Observer {
 pub struct Measuring(PlantHandle);
 
 impl PlantHandle {
-    /// Starts or stops filling the histograms in [`statistics`](Self::statistics).
-    pub fn set_measuring(&self, measuring: bool) {
-        self.0.observation.measuring.store(measuring, Relaxed);
-        self.0.registry.update_measuring(&self.0.observation);
-    }
-
-    /// Fills the histograms for as long as the result is kept, whatever
-    /// [`set_measuring`](Self::set_measuring) says. It is for tools, which know nothing of each other.
+    /// Fills the histograms in [`statistics`](Self::statistics) for as long as any result is kept.
     pub fn measure(&self) -> Measuring {
         self.0.observation.measurers.fetch_add(1, Relaxed);
         self.0.registry.update_measuring(&self.0.observation);

@@ -31,6 +31,7 @@ pub(crate) trait Rewind: Send + Sync {
 
 /// What becomes of pending timers when a [`Clock`] jumps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum TimeTravel {
     /// They move with the clock, and have as long left as before.
     Relative,

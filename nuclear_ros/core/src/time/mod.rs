@@ -8,7 +8,7 @@ pub use clock::{Clock, TimeTravel};
 use crate::DropReason;
 use crate::extend::{Cause, Declaration, Input, Value};
 use std::fmt;
-use std::ops::{Add, Sub};
+use std::ops::{Add, AddAssign, Sub, SubAssign};
 use std::time::Duration;
 
 /// An instant on a plant's [`Clock`], in nanoseconds since 1970 (or since a virtual clock began).
@@ -51,6 +51,18 @@ impl Add<Duration> for Time {
 
     fn add(self, duration: Duration) -> Self {
         Self(self.0.saturating_add(nanos(duration)))
+    }
+}
+
+impl AddAssign<Duration> for Time {
+    fn add_assign(&mut self, duration: Duration) {
+        *self = *self + duration;
+    }
+}
+
+impl SubAssign<Duration> for Time {
+    fn sub_assign(&mut self, duration: Duration) {
+        *self = *self - duration;
     }
 }
 

@@ -71,7 +71,7 @@ impl Ticker {
             );
             // A `Time` is 64 bits, so the quotient and the product fit.
             missed = (late / period) as u64;
-            due = due + Duration::from_nanos((late - late % period) as u64);
+            due += Duration::from_nanos((late - late % period) as u64);
             fires = !self.reaction.is_waiting();
         }
         if fires {

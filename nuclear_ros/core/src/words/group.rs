@@ -44,7 +44,7 @@ impl Group {
     }
 
     pub(crate) fn display_name(&self) -> String {
-        names::without_paths(self.name)
+        names::short_type_name(self.name)
     }
 }
 

@@ -8,6 +8,7 @@ use crate::Binding;
 /// An inline task ignores its priority and pool. It is queued after all if its reactor or group is
 /// busy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Inline {
     /// For every kind of emit. For very short reactions, since the emitter waits.
     Always,

@@ -55,8 +55,7 @@ impl<const N: usize, W> Last<N, W> {
     {
         const { assert!(N > 0, "`Last` needs a window of at least one message") };
         let window: Box<[W]> = history.inspect(cause.source(), |messages| {
-            let window = messages.range(messages.len().saturating_sub(N)..);
-            window.cloned().map(W::from).collect()
+            messages.newest(N).cloned().map(W::from).collect()
         });
         match window.is_empty() {
             true => Err(DropReason::Missing(T::name())),

@@ -27,6 +27,13 @@ pub struct Trigger<T>(Held<T>);
 
 holds_a_message!(Trigger);
 
+impl<T> Trigger<T> {
+    #[inline]
+    pub(crate) fn of(message: Held<T>) -> Self {
+        Self(message)
+    }
+}
+
 impl<T: Message> Input for Trigger<T> {
     type State = History<T>;
 

@@ -47,7 +47,7 @@ impl Binding<'_> {
                     );
                 }
             });
-            let event = format!("no {} for {timeout:?}", names::without_paths(T::name()));
+            let event = format!("no {} for {timeout:?}", names::short_type_name(T::name()));
             let reaction = declaration.trigger_source(Node::event(event));
             let clock = declaration.plant().clock().clone();
             let serviced = Arc::new(Mutex::new(None::<Time>));

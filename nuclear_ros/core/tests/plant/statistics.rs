@@ -22,8 +22,8 @@ fn pipeline() -> Rig {
 fn histograms_fill_only_while_measuring() {
     let mut rig = pipeline();
     let plant = rig.plant.handle().clone();
-    let mut runs_after = |measuring, emits| {
-        plant.set_measuring(measuring);
+    let mut runs_after = |measuring: bool, emits| {
+        let _measuring = measuring.then(|| plant.measure());
         (0..emits).for_each(|_| rig.go.send(Go));
         rig.plant.settle();
         let relay = plant.statistics().remove(0);

@@ -11,7 +11,7 @@ use super::commit::Draft;
 use crate::graph::{Edge, Node, Relation};
 use crate::{PlantHandle, ReactionHandle};
 use std::any::Any;
-use std::fmt::Display;
+use std::fmt::{self, Display};
 
 /// A reaction that is being bound. Its parameters declare themselves first, then its result, then
 /// the words on the binding line.
@@ -78,5 +78,11 @@ impl Declaration {
                 .edges
                 .push(Edge::new(relation, node, self.0.optional)),
         }
+    }
+}
+
+impl fmt::Debug for Declaration {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Declaration").field(&self.name()).finish()
     }
 }

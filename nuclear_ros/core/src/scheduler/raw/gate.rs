@@ -15,20 +15,18 @@ pub(crate) const CAPACITY: u32 = 1 << 30;
 
 /// How a reaction takes `self`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
 pub enum Access {
     /// `&self`
-    Shared,
+    Shared = 1,
     /// `&mut self`
-    Exclusive,
+    Exclusive = CAPACITY,
 }
 
 impl Access {
     #[inline]
     pub(in crate::scheduler) fn weight(self) -> u32 {
-        match self {
-            Self::Shared => 1,
-            Self::Exclusive => CAPACITY,
-        }
+        self as u32
     }
 }
 
@@ -42,6 +40,13 @@ pub(crate) struct Gate(AtomicU32);
 pub struct Permit {
     gate: usize,
     access: Access,
+}
+
+impl Permit {
+    #[inline]
+    fn is_for(&self, gate: &Gate) -> bool {
+        self.gate == gate.address()
+    }
 }
 
 impl Gate {
@@ -81,7 +86,7 @@ impl Gate {
     /// Turns this gate's permit into one for the next task, if that has room and none is queued.
     #[inline]
     pub(in crate::scheduler) fn try_stay(&self, permit: &mut Permit, access: Access) -> bool {
-        assert_eq!(permit.gate, self.address());
+        assert!(permit.is_for(self));
         if permit.access == access {
             return self.0.load(Ordering::Relaxed) & QUEUED == 0;
         }
@@ -98,7 +103,7 @@ impl Gate {
     /// Returns whether tasks are queued, in which case the caller must see that they get their turn.
     #[inline]
     pub(crate) fn leave(&self, permit: Permit) -> bool {
-        assert_eq!(permit.gate, self.address());
+        assert!(permit.is_for(self));
         self.0.fetch_sub(permit.access.weight(), Ordering::Release) & QUEUED != 0
     }
 
@@ -142,7 +147,7 @@ impl<R> Guarded<R> {
     where
         R: Sync,
     {
-        assert_eq!(permit.gate, self.gate.address());
+        assert!(permit.is_for(&self.gate));
         // SAFETY: while this permit is out, the gate has no room for an exclusive one. If it is
         // exclusive itself, the borrow keeps it from being passed to `exclusive` meanwhile.
         unsafe { &*self.reactor.get() }
@@ -150,7 +155,7 @@ impl<R> Guarded<R> {
 
     #[inline]
     pub(crate) fn exclusive<'a>(&'a self, permit: &'a mut Permit) -> &'a mut R {
-        assert!(permit.gate == self.gate.address() && permit.access == Access::Exclusive);
+        assert!(permit.is_for(&self.gate) && permit.access == Access::Exclusive);
         // SAFETY: an exclusive permit fills the gate, so it is the only one, and it stays mutably
         // borrowed for as long as the reference lives.
         unsafe { &mut *self.reactor.get() }

@@ -45,6 +45,18 @@ const fn fits<T>() -> bool {
     size_of::<T>() <= size_of::<Space>() && align_of::<T>() <= align_of::<Space>()
 }
 
+#[inline(always)]
+fn fill<T>(space: &mut MaybeUninit<Space>, value: T) {
+    let space = space.as_mut_ptr();
+    if fits::<T>() {
+        // SAFETY: the space is large and aligned enough.
+        unsafe { space.cast::<T>().write(value) };
+    } else {
+        // SAFETY: a pointer fits the space.
+        unsafe { space.cast::<Box<T>>().write(Box::new(value)) };
+    }
+}
+
 impl Parcel {
     #[inline]
     pub(crate) const fn empty() -> Self {
@@ -55,17 +67,22 @@ impl Parcel {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn of<T: Send + 'static>(value: T) -> Self {
+        let mut space = MaybeUninit::<Space>::uninit();
+        fill(&mut space, value);
+        Self {
+            kind: Cell::new(Some(Kind::of::<T, false>())),
+            space: UnsafeCell::new(space),
+            contents: PhantomData,
+        }
+    }
+
     /// Replaces the contents.
     #[inline]
     pub(crate) fn put<T: Send + 'static>(&mut self, value: T) {
         self.clear();
-        if fits::<T>() {
-            // SAFETY: the space is vacant, and large and aligned enough.
-            unsafe { self.space.get().cast::<T>().write(value) };
-        } else {
-            // SAFETY: the space is vacant, and a pointer fits it.
-            unsafe { self.space.get().cast::<Box<T>>().write(Box::new(value)) };
-        }
+        fill(self.space.get_mut(), value);
         self.kind.set(Some(Kind::of::<T, false>()));
     }
 
@@ -123,6 +140,11 @@ impl Parcel {
         if let Some(kind) = self.kind.get() {
             (kind.drop)(self);
         }
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.kind.get().is_none()
     }
 
     #[inline]

@@ -77,7 +77,7 @@ impl<T: Message> Timeline<T> {
 
 fn require_stamp<T: Message>(declaration: &mut Declaration) {
     if !T::STAMPED {
-        let name = names::without_paths(T::name());
+        let name = names::short_type_name(T::name());
         declaration.refuse(format_args!(
             "{name} has no time stamp: give it `#[message(stamp = …)]`"
         ));

@@ -2,11 +2,10 @@
 //!
 //! They stay in the store, since a map or a calibration is still a good `With` after the jump.
 
-use crate::extend::History;
+use crate::extend::{History, Retained};
 use crate::sync::Mutex;
 use crate::time::Rewind;
 use crate::{Clock, Message, Source};
-use std::collections::vec_deque::Iter;
 use std::sync::{Arc, Weak};
 
 pub(super) struct SinceRewind<T> {
@@ -30,18 +29,18 @@ impl<T: Message> SinceRewind<T> {
     }
 
     /// As [`History::inspect`].
-    pub(super) fn inspect<R>(&self, source: Source, look: impl FnOnce(Iter<'_, Arc<T>>) -> R) -> R {
+    pub(super) fn inspect<R>(&self, source: Source, look: impl FnOnce(Retained<'_, T>) -> R) -> R {
         self.history.inspect(source, |messages| {
             let boundaries = self.boundaries.lock();
             let position = |boundary: &Weak<T>| {
                 let is_it =
                     |message: &Arc<T>| std::ptr::eq(Arc::as_ptr(message), boundary.as_ptr());
-                messages.iter().rposition(is_it)
+                messages.clone().rposition(is_it)
             };
             let alive = boundaries.iter().filter(|it| it.strong_count() > 0);
             let hidden = alive.filter_map(position).max().map_or(0, |last| last + 1);
-            let surplus = messages.len().saturating_sub(self.depth);
-            look(messages.range(hidden.max(surplus)..))
+            let shown = (messages.len() - hidden).min(self.depth);
+            look(messages.newest(shown))
         })
     }
 }
