@@ -213,16 +213,32 @@ fn a_ball_that_is_put_elsewhere_is_believed_after_three_sightings() {
 }
 
 #[test]
-fn a_glance_at_a_ball_too_far_to_have_rolled_changes_nothing_and_a_long_look_does() {
+fn a_glance_at_another_ball_changes_nothing_and_a_long_look_does() {
+    for gap in [0.5, 1.0, 2.0] {
+        let mut watcher = Watcher::new();
+        for _ in 0..30 {
+            watcher.see(&[(0.5, 1.0 - gap)]);
+        }
+        for expected in [1.0 - gap, 1.0] {
+            let balls = (0..30).map(|_| watcher.see_left_of(0.75, &[(0.5, 1.0)]));
+            let y = balls.last().flatten().unwrap().position.y;
+            assert!((y - expected).abs() < 0.1, "{y} with a gap of {gap}");
+        }
+    }
+}
+
+#[test]
+fn a_ball_that_rolled_off_during_a_glance_is_taken_up_after_three_sightings() {
     let mut watcher = Watcher::new();
     for _ in 0..30 {
-        watcher.see(&[(0.5, -1.0)]);
+        watcher.see(&[(0.5, 0.0)]);
     }
-    let mut look_aside = |frames| {
-        let balls = (0..frames).map(|_| watcher.see_left_of(0.5, &[(0.5, 1.0)]));
-        balls.last().flatten().unwrap().position.y.round()
-    };
-    assert_eq!([look_aside(30), look_aside(30)], [-1.0, 1.0]);
+    for _ in 0..18 {
+        watcher.see_left_of(0.75, &[]);
+    }
+    let balls = (0..3).map(|frame| watcher.see(&[(1.0 + frame as f32 * FRAME, 0.0)]));
+    let ball = balls.last().flatten().unwrap();
+    assert!((ball.position.x - 1.05).abs() < 0.15, "{ball:?}");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 //!
 //! Each thing that looks like a ball gets a `track`. One of them is believed, and another takes
 //! over when it has been seen several times while that one was looked at and not seen. So neither a
-//! stray detection nor a glance at another ball far off changes anything, and a ball that is
+//! stray detection nor a glance at another ball changes anything, and a ball that is
 //! kicked or put elsewhere is followed within a few frames.
 
 mod track;

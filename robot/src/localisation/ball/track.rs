@@ -19,6 +19,8 @@ const NEW_SPEED: f32 = 1.0;
 const CONVINCING: f32 = 3.0;
 /// A ball that is slower than this, in metres a second, has stopped.
 const SLOWEST: f32 = 0.04;
+/// A resting ball that is unseen for longer than this many seconds is expected only where it lay.
+const BLINK: f32 = 0.25;
 /// After this many seconds unseen, a ball may be anywhere, and its track expects nothing.
 const STALE: f32 = 1.0;
 
@@ -61,7 +63,12 @@ impl Track {
     }
 
     pub(super) fn expects(&self, ball: &Spot<Odometry>) -> bool {
-        let (error, precision) = self.rolling.innovation(ball);
+        // Out of sight it could have rolled almost anywhere, so a sighting there must prove itself.
+        let motion = match self.is_rolling || self.seconds_unseen < BLINK {
+            true => &self.rolling,
+            false => &self.resting,
+        };
+        let (error, precision) = motion.innovation(ball);
         self.seconds_unseen < STALE && error.dot(&(precision * error)) < GATE.powi(2)
     }
 
