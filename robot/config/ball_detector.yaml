@@ -11,7 +11,7 @@ most_balls: 8
 largest_radius: 0.3
 
 # The most that the camera can be above the ground, in ball radii.
-camera_height: 24
+camera_height_in_radii: 24
 
 # How far above the field's boundary a flying ball is sought, as a share of the frame's height.
 flight_height: 0.2

@@ -67,7 +67,7 @@ WITH_PARAMETERS = Case(
 HALL = """\
 /**:
   ros__parameters:
-    ball_detector: {most_balls: 1, camera_height: 30}
+    ball_detector: {most_balls: 1, camera_height_in_radii: 30}
 /darwin:
   ros__parameters:
     ball_detector: {most_balls: 2, flight_height: 0.5}
@@ -120,7 +120,7 @@ def test_single_parameters_lie_over_the_file_and_that_over_the_defaults(start, p
     expected = {
         "ball_detector.most_balls": 3,
         "ball_detector.flight_height": 0.5,
-        "ball_detector.camera_height": 30.0,
+        "ball_detector.camera_height_in_radii": 30.0,
         "classifier.ball_hue": [0.0, 30.0, 60.0, 110.0],
         "classifier.field_hue.start": 90.0,
         "use_sim_time": False,

@@ -62,7 +62,7 @@ pub struct BallSettings {
     /// The most that the camera can be above the ground, in ball radii. A ball on the ground lies
     /// about this many of its radii below the horizon, so a speck at the robot's feet is no ball.
     #[serde(deserialize_with = "config::positive")]
-    pub camera_height: f32,
+    pub camera_height_in_radii: f32,
     /// How far above the field's boundary a flying ball is sought, as a share of the frame's height.
     #[serde(deserialize_with = "config::fraction")]
     pub flight_height: f32,

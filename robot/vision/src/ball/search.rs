@@ -124,7 +124,7 @@ impl Search<'_> {
                 extent >= self.ball_radius * per_metre * perspective.focal_length()
             }
             Some(_) => false,
-            None => extent >= (min.y - edge) / self.settings.camera_height,
+            None => extent >= (min.y - edge) / self.settings.camera_height_in_radii,
         }
     }
 
@@ -135,7 +135,7 @@ impl Search<'_> {
         let depth = max.y - self.boundary.row_at(middle.x);
         // An arc that is flatter than this, a sixth of its circle, could as well be a straight edge.
         let largest_radius = extent.min(self.settings.largest_radius * frame_size.min_element());
-        let radii = depth / self.settings.camera_height..=largest_radius;
+        let radii = depth / self.settings.camera_height_in_radii..=largest_radius;
         if radii.is_empty() || extent > 3.0 * largest_radius {
             return None;
         }
