@@ -54,8 +54,8 @@ imu:
   accelerometer_noise: 0.1
   accelerometer_bias: 0.1
 
-# Whether the feet are without their force sensors.
-plain_feet: false
+# Whether the feet have force sensors.
+foot_sensors: true
 
 battery:
   # In ampere-hours. This lasts about half an hour.

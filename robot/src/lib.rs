@@ -1,7 +1,14 @@
 //! A Darwin-OP soccer robot, built on `nuclear_ros`.
 //!
-//! A [`camera`] emits frames, [`vision`] finds the ball in them, and [`report`] says what was found.
-//! [`ros`] shows that to ROS 2, and [`roles`] puts these together for the `darwin` program.
+//! | Modules | Job |
+//! |---|---|
+//! | [`platform`], [`camera`] | The servos and the sensors, real or simulated. `replay` is a recorded one |
+//! | [`sensing`], [`vision`], [`localisation`] | From readings and frames to where things are |
+//! | [`game`], [`team`], [`behaviour`] | The referee, the team-mates, and what to do |
+//! | [`motion`], [`safety`] | How to move, and when to sit down |
+//! | `learning`, [`check`] | Tuning the walk, and testing the hardware |
+//! | [`ros`], [`inspector`], [`report`] | What other nodes and people see |
+//! | [`roles`], [`program`] | Sets of those reactors, and the `darwin` program that runs them |
 //!
 //! **This library is no stable API.** It exists for that program, its tests and its benchmark, and
 //! any release may change any of it. The same goes for the `darwin_*` crates that it is made of.
@@ -17,6 +24,7 @@ pub mod localisation;
 pub mod motion;
 mod outcome;
 pub mod platform;
+pub mod program;
 mod replay;
 pub mod report;
 pub mod roles;
@@ -31,9 +39,3 @@ pub use outcome::Outcome;
 /// The group of the reactions that read frames and write results. They take turns, so a slow disk
 /// or pipe holds up the next frame, and results cannot pile up unwritten.
 const DISK: nuclear_ros::Group = nuclear_ros::Group::new("disk");
-
-/// Reads a file of `robot/config` that is compiled in, so that each default is written once.
-fn defaults<T: serde::de::DeserializeOwned + Clone>(yaml: &str) -> T {
-    let values: nuclear_ros::Configuration<T> = yaml.parse().expect("the defaults are valid");
-    T::clone(&values)
-}

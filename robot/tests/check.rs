@@ -1,6 +1,6 @@
 //! The check before a game.
 
-use darwin::check::{Findings, Inspector, Verdict};
+use darwin::check::{Examiner, Findings, Verdict};
 use darwin::safety;
 use darwin_body::Joint::*;
 use darwin_bus::board;
@@ -12,8 +12,8 @@ use crate::rig::Rig;
 
 /// `spoil` is called before each cycle, with its number.
 fn check(mut spoil: impl FnMut(&mut Bench, usize)) -> Findings {
-    let (inspector, findings) = Inspector::new();
-    let mut bench = Bench::new(|plant, line| safety::install(plant, line).install(inspector));
+    let (examiner, findings) = Examiner::new();
+    let mut bench = Bench::new(|plant, line| safety::install(plant, line).install(examiner));
     for cycle in 0..5000 {
         if bench.plant.is_stopped() {
             assert!((1..=20).all(|id| !bench.bus().drive(id).torque_on));
@@ -109,8 +109,8 @@ fn a_check_that_cannot_finish_fails() {
 #[test]
 fn the_simulated_robot_passes_without_a_fall_from_standing_or_lying() {
     for posture in [Posture::Standing, Posture::OnBack] {
-        let (inspector, findings) = Inspector::new();
-        let mut rig = Rig::plan(posture).with_safety().install(inspector).start();
+        let (examiner, findings) = Examiner::new();
+        let mut rig = Rig::plan(posture).with_safety().install(examiner).start();
         rig.advance(20.0);
         let findings = findings.try_recv().unwrap();
         assert_eq!(lines(&findings, Verdict::Failed), [""; 0], "{posture:?}");

@@ -279,6 +279,59 @@ fn a_bad_option_is_explained() {
 }
 
 #[test]
+fn one_file_is_refused_for_two_purposes_however_it_is_spelt() {
+    let folder = folder_of(&[]);
+    let folder = folder.path();
+    fs::write(folder.join("old"), "kept").unwrap();
+    fs::hard_link(folder.join("old"), folder.join("twin")).unwrap();
+    std::os::unix::fs::symlink(".", folder.join("here")).unwrap();
+    for arguments in [
+        "--report new --trace new",
+        "walk --record new --report here/new",
+        "teleop --report old --trace twin",
+        "vision --detections old --trace ./old",
+        "replay old --trace old",
+    ] {
+        let log = run(folder, &format!("{arguments} --fast --duration 0.1"), 1);
+        assert!(log.contains("both name"), "{arguments}: {log}");
+    }
+    assert_eq!(fs::read(folder.join("old")).unwrap(), b"kept");
+    assert!(!folder.join("new").exists());
+}
+
+#[test]
+fn an_option_that_would_do_nothing_is_refused() {
+    let folder = folder_of(&[]);
+    for (command, option) in [
+        ("info a.mcap", "--report new"),
+        ("table . boxes.csv", "--record new"),
+        ("check", "--trace new"),
+        ("match", "--trace new"),
+        ("walk", "--team-network"),
+    ] {
+        let log = run(
+            folder.path(),
+            &format!("{command} {option} --duration 0.1"),
+            1,
+        );
+        let advice = format!("leave out {}", option.trim_end_matches(" new"));
+        assert!(log.contains(&advice), "{command}: {log}");
+    }
+}
+
+#[test]
+fn looking_at_a_role_creates_none_of_its_files() {
+    let folder = folder_of(&[]);
+    run(folder.path(), "config vision --detections out.csv", 0);
+    assert!(!folder.path().join("out.csv").exists());
+}
+
+#[test]
+fn the_shortest_time_limit_ends_the_run() {
+    run(Path::new("."), "walk --fast --duration 1e-9", 0);
+}
+
+#[test]
 fn a_trace_holds_the_tasks_and_the_log_names_the_reactor() {
     let folder = folder_of(&["a.png"]);
     let log = run(folder.path(), "vision . --trace run.json", 0);

@@ -97,6 +97,11 @@ fn a_bad_file_stops_the_start_with_its_line_and_cause() {
             "ball_hue must be a list of 4",
         ),
         ("classifier", "field_hue: {end: 80}", "field_hue must rise"),
+        (
+            "walk",
+            "sway: {up: .nan}",
+            "sway.up must be a finite number",
+        ),
     ];
     for (file, yaml, cause) in faults {
         let home = folder_of(&[]);
@@ -105,8 +110,7 @@ fn a_bad_file_stops_the_start_with_its_line_and_cause() {
             &format!("darwin/{file}.yaml"),
             &format!("# Tuned\n{yaml}"),
         );
-        let log =
-            printed(home.path(), "vision --transport none --fast --duration 0.1").unwrap_err();
+        let log = printed(home.path(), "--transport none --fast --duration 0.1").unwrap_err();
         assert!(
             log.contains(&format!("darwin/{file}.yaml line 2: {cause}")),
             "{log}"

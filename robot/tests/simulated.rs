@@ -13,11 +13,11 @@ use darwin::roles::{Options, Role};
 use darwin::vision::Image;
 use darwin_body::Joint::HeadPan;
 use darwin_field::{Dimensions, Pose};
-use darwin_simulator::{CameraSettings, Placement, Posture, RobotId};
+use darwin_simulator::{Placement, Posture, RobotId};
 use nalgebra::{Vector2, Vector3};
 use nuclear_ros::config::Settings;
 use nuclear_ros::graph::{Node, Relation};
-use nuclear_ros::{Configuration, PowerPlant, Probe, Reactions, Reactor, Trigger};
+use nuclear_ros::{PowerPlant, Probe, Reactions, Reactor, Trigger};
 use serde_json::Value;
 
 use crate::folders::folder_of;
@@ -49,19 +49,6 @@ fn reported(plan: Plan, run: impl FnOnce(&mut Rig)) -> Value {
     run(&mut rig);
     rig.shut_down();
     serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
-}
-
-#[test]
-fn the_shipped_settings_are_the_simulators_defaults() {
-    let plan = Rig::plan(Posture::Sitting).install(Fidget);
-    let rig = plan.set("simulator.variation.friction", "0").start();
-    let mut defaults = darwin_simulator::Settings::default();
-    defaults.variation.friction = 0.0;
-    assert_eq!(rig.world(|world| world.settings().clone()), defaults);
-
-    let camera = include_str!("../config/simulated_camera.yaml").parse();
-    let camera: Configuration<CameraSettings> = camera.unwrap();
-    assert_eq!(*camera, CameraSettings::default());
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The walk and its planners, on the simulated robot.
 
 use darwin::motion::planning::{StraightWalker, Teleop, VelocityCommand};
+use darwin::motion::skill::Velocity;
 use darwin::motion::{self, Stability};
 use darwin::sensing::Sensing;
 use darwin_simulator::{Posture, Truth};
@@ -41,11 +42,11 @@ impl Driven {
     fn drive(&mut self, [forward, left, turn]: [f32; 3], seconds: f32) -> Vector3<f32> {
         let mut velocities = Vec::new();
         for _ in 0..(seconds * 5.0) as u32 {
-            self.commands.send(VelocityCommand {
+            self.commands.send(VelocityCommand(Velocity {
                 forward,
                 left,
                 turn,
-            });
+            }));
             self.rig
                 .watch(0.2, |truth| velocities.push(velocity(truth)));
         }

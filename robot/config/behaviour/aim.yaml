@@ -1,7 +1,7 @@
 # Which way to kick. Each direction costs as many metres as it leaves the ball from the middle of the goal, plus the
 # penalties below. Lengths and costs are in metres, and angles in radians.
 
-# How far a kick rolls, and how far to either side it may stray.
+# How far a kick rolls, and by what angle it may stray to either side.
 reach: 1.9
 spread: 0.12
 

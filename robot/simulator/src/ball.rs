@@ -24,16 +24,6 @@ pub struct BallSettings {
     pub rolling_drag: f32,
 }
 
-impl Default for BallSettings {
-    fn default() -> Self {
-        Self {
-            mass: 0.055,
-            bounce: 0.5,
-            rolling_drag: 1.5,
-        }
-    }
-}
-
 /// How often the whole ball has crossed each goal line between the posts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Score {

@@ -15,12 +15,6 @@ pub struct FloorSettings {
     pub friction: f32,
 }
 
-impl Default for FloorSettings {
-    fn default() -> Self {
-        Self { friction: 0.9 }
-    }
-}
-
 /// Adds a floor without end, and the goals.
 pub(crate) fn build(physics: &mut PhysicsWorld, field: &Dimensions, friction: f32) {
     let floor = ColliderBuilder::new(SharedShape::halfspace(Vector::Z));

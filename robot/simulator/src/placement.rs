@@ -65,18 +65,6 @@ pub struct Start {
     pub heading: f32,
 }
 
-/// On the touch line and facing along it, so that a walk straight ahead meets nothing.
-impl Default for Start {
-    fn default() -> Self {
-        Self {
-            posture: Posture::Sitting,
-            x: 0.0,
-            y: -2.0,
-            heading: 0.0,
-        }
-    }
-}
-
 impl From<&Start> for Placement {
     fn from(start: &Start) -> Self {
         let placement = Self::new(start.posture);

@@ -1,5 +1,6 @@
 //! Everything about the simulation that can be set.
 
+use nuclear_ros_config::ConfigFile;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -9,8 +10,8 @@ use crate::{
 
 const MOST_OBSTACLES: usize = 32;
 
-/// A world's settings. Change the defaults field by field, and [`check`](Self::check) what a user gave.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// A world's settings. The defaults are those of `simulator.yaml`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Settings {
     /// Where a robot begins when there is no game, and its posture in any case.
@@ -27,8 +28,8 @@ pub struct Settings {
     pub servos: ServoSettings,
     /// The gyro and the accelerometer.
     pub imu: ImuSettings,
-    /// Whether the feet are without their force sensors, as on many robots.
-    pub plain_feet: bool,
+    /// Whether the feet have force sensors, which many robots lack.
+    pub foot_sensors: bool,
     /// The supply.
     pub battery: BatterySettings,
     /// Shoves at random times.
@@ -38,7 +39,7 @@ pub struct Settings {
 }
 
 /// What the seed chooses for a game, unless it is set here.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct GameSettings {
     /// Where a robot that plays alone begins.
@@ -71,17 +72,6 @@ impl Variation {
     };
 }
 
-impl Default for Variation {
-    fn default() -> Self {
-        Self {
-            friction: 0.1,
-            position: 0.005,
-            heading: 0.02,
-            angles: 0.005,
-        }
-    }
-}
-
 /// Refuses the first of the named values that is not in its range.
 macro_rules! ranges {
     ($settings:ident: $($first:ident$(.$key:ident)* in $range:expr;)+) => {$(
@@ -95,9 +85,18 @@ macro_rules! ranges {
 }
 pub(crate) use ranges;
 
-impl Settings {
+impl Default for Settings {
+    fn default() -> Self {
+        Self::compiled_in()
+    }
+}
+
+impl ConfigFile for Settings {
+    const FILE: &str = "simulator.yaml";
+    const DEFAULTS: &str = include_str!("../../config/simulator.yaml");
+
     /// Names the first value that is outside the range which can be simulated.
-    pub fn check(&self) -> Result<(), String> {
+    fn check(&self) -> Result<(), String> {
         ranges! { self:
             start.x in -1000.0..=1000.0;
             start.y in -1000.0..=1000.0;

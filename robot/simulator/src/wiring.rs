@@ -29,7 +29,7 @@ pub(crate) struct Wiring {
 
 impl Wiring {
     pub(crate) fn new(world: &World, robot: RobotId) -> Self {
-        let has_feet = !world.settings().plain_feet;
+        let has_feet = world.settings().foot_sensors;
         let mut wiring = Self {
             robot,
             emulator: match has_feet {

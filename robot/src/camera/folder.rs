@@ -13,7 +13,7 @@ use crate::vision::{Balls, FolderError, Image, list_frames, read_frame};
 ///
 /// It waits for one frame's [`Balls`] before it reads the next, so no frame is dropped however
 /// slow the machine is, and only one is in memory.
-pub struct FolderCamera {
+pub(crate) struct FolderCamera {
     folder: PathBuf,
     to_play: VecDeque<PathBuf>,
     looping: bool,
@@ -35,7 +35,7 @@ impl Reactor for FolderCamera {
 
 impl FolderCamera {
     /// Lists the folder's frames. With `looping` they repeat, at a camera's rate, until the plant stops.
-    pub fn open(folder: &Path, looping: bool) -> Result<Self, FolderError> {
+    pub(crate) fn open(folder: &Path, looping: bool) -> Result<Self, FolderError> {
         Ok(Self {
             folder: folder.into(),
             to_play: list_frames(folder)?.into(),

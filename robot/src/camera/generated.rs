@@ -42,7 +42,7 @@ impl RollingBall {
 }
 
 /// Emits a painted [`Image`] of a [`RollingBall`] 30 times a second.
-pub struct GeneratedCamera {
+pub(crate) struct GeneratedCamera {
     background: Scene,
     ball: RollingBall,
     started: Time,
@@ -61,7 +61,7 @@ impl Reactor for GeneratedCamera {
 
 impl GeneratedCamera {
     /// A camera whose ball and noise follow from `seed`.
-    pub fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64) -> Self {
         let background = Scene::field(WIDTH, HEIGHT, HORIZON)
             // A banner in a ball's colour and a robot, which vision must not be fooled by.
             .block(60..220, 50..100, Scene::YELLOW)

@@ -5,10 +5,11 @@ mod generated;
 mod simulated;
 mod webcam;
 
-pub use folder::FolderCamera;
-pub use generated::{GeneratedCamera, RollingBall};
+pub(crate) use folder::FolderCamera;
+pub(crate) use generated::GeneratedCamera;
+pub use generated::RollingBall;
 pub use simulated::SimulatedCamera;
-pub use webcam::Webcam;
+pub(crate) use webcam::Webcam;
 
 /// The time between frames of the Darwin-OP's camera, which runs at 30 Hz.
 pub const FRAME_PERIOD: std::time::Duration = std::time::Duration::from_nanos(1_000_000_000 / 30);

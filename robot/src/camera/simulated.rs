@@ -31,9 +31,7 @@ impl Reactor for SimulatedCamera {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         reactions
             .on(Self::configure)
-            .configuration("simulated_camera.yaml")
-            .defaults(include_str!("../../config/simulated_camera.yaml"))
-            .checked_by(CameraSettings::check);
+            .configuration_of::<CameraSettings>();
         reactions.on(Self::start).startup();
         // This locks the world, which the bus needs, so only the drawing may be pre-empted.
         reactions.on(Self::expose).every(FRAME_PERIOD);

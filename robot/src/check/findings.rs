@@ -64,14 +64,14 @@ impl Findings {
     }
 
     /// Those of a check that could not begin.
-    pub(super) fn failure(reason: impl Into<String>) -> Self {
+    pub(crate) fn failure(reason: impl Into<String>) -> Self {
         let mut findings = Self::default();
         findings.give_up(reason);
         findings
     }
 
     /// Says what was checked, so that the simulator's results never pass for a robot's.
-    pub(super) fn on(mut self, platform: Platform) -> Self {
+    pub(crate) fn on(mut self, platform: Platform) -> Self {
         self.platform = Some(platform);
         self
     }

@@ -3,12 +3,10 @@
 //! The robot first sits down and relaxes, or only relaxes if it is lying. Its devices are surveyed
 //! at rest, and then each joint in turn moves a little while the others hold.
 
-mod command;
+mod examiner;
 mod findings;
-mod inspector;
 mod joint_trial;
 mod survey;
 
-pub use command::Check;
+pub use examiner::Examiner;
 pub use findings::{Finding, Findings, Verdict};
-pub use inspector::Inspector;

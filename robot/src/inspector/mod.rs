@@ -13,7 +13,7 @@ use crate::roles::Options;
 impl Options {
     /// Installs the inspector, if the options ask for one. Several `robot`s of one program are
     /// numbered from 0, and get successive ports.
-    pub fn install_inspector(&self, plant: Builder, title: &str, robot: u16) -> Builder {
+    pub(crate) fn install_inspector(&self, plant: Builder, title: &str, robot: u16) -> Builder {
         // A fast run is a batch job, often one of many.
         let default = match self.fast {
             true => Address::Off,

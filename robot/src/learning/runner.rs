@@ -1,8 +1,8 @@
 //! Walks the trials.
 
-use std::f32::consts::{PI, TAU};
 use std::time::Duration;
 
+use darwin_field::wrap_angle;
 use nalgebra::Vector2;
 use nuclear_ros::director::Root;
 use nuclear_ros::{Last, Message, Reactions, Reactor, Time, Trigger, With};
@@ -109,7 +109,7 @@ impl Runner {
     }
 
     fn off_course(&self, sensors: &Sensors) -> f32 {
-        (self.course - sensors.heading() + PI).rem_euclid(TAU) - PI
+        wrap_angle(self.course - sensors.heading())
     }
 
     fn velocity(&self, sensors: &Sensors) -> Velocity {

@@ -1,7 +1,5 @@
 //! The filters as reactors. Like vision, they run at low priority, so that motion pre-empts them.
 
-use std::time::Duration;
-
 use darwin_body::frame::Odometry;
 use darwin_field::Dimensions;
 use nuclear_ros::{
@@ -12,11 +10,9 @@ use super::{
     BallEstimate, BallFilter, BallTracking, KnownField, LocalisationSettings, ObstacleFilter,
     ObstacleMap, ObstacleTracking, OffTheField, PoseFilter, Relocate, RobotPose, Spot, Stride,
 };
+use crate::camera::FRAME_PERIOD;
 use crate::sensing::Sensors;
 use crate::vision::{Balls, FieldLines, FieldView, Frame, GoalPosts, Obstacles, Sighting};
-
-/// That of the camera. The pose has a timer of its own, so that it goes on by odometry without one.
-const POSE_PERIOD: Duration = Duration::from_nanos(1_000_000_000 / 30);
 
 /// Installs all three reactors. They need sensing, and vision's detectors.
 pub(crate) fn install(plant: Builder) -> Builder {
@@ -65,9 +61,10 @@ impl Reactor for Localiser {
             .on(Self::see_carpet)
             .keep_newest(1)
             .priority(Priority::Low);
+        // On a timer of its own, so that the pose goes on by odometry without a camera.
         reactions
             .on(Self::update)
-            .every(POSE_PERIOD)
+            .every(FRAME_PERIOD)
             .priority(Priority::Low);
     }
 }

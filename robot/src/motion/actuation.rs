@@ -10,11 +10,11 @@ macro_rules! limb_task {
     ($(#[$doc:meta])* $name:ident, $joints:literal, $limb:expr) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug)]
-        pub struct $name(pub [Goal; $joints]);
+        pub(crate) struct $name(pub(crate) [Goal; $joints]);
 
         impl $name {
             /// Asks for the goal of each of the limb's joints.
-            pub fn from_fn(mut goal: impl FnMut(Joint) -> Goal) -> Self {
+            pub(crate) fn from_fn(mut goal: impl FnMut(Joint) -> Goal) -> Self {
                 Self(std::array::from_fn(|index| goal($limb.joints()[index])))
             }
 
@@ -51,10 +51,10 @@ limb_task!(
 );
 
 /// What a skill that moves limbs returns.
-pub type Limbs = Pack<(LeftLeg, RightLeg, LeftArm, RightArm, Head)>;
+pub(crate) type Limbs = Pack<(LeftLeg, RightLeg, LeftArm, RightArm, Head)>;
 
 /// Requests both legs and both arms, and leaves the head to others.
-pub fn legs_and_arms(goals: &Joints<Goal>) -> Limbs {
+pub(crate) fn legs_and_arms(goals: &Joints<Goal>) -> Limbs {
     let goal = |joint| goals[joint];
     Pack::new()
         .task(LeftLeg::from_fn(goal))
@@ -64,12 +64,12 @@ pub fn legs_and_arms(goals: &Joints<Goal>) -> Limbs {
 }
 
 /// Requests every limb.
-pub fn whole_body(goals: &Joints<Goal>) -> Limbs {
+pub(crate) fn whole_body(goals: &Joints<Goal>) -> Limbs {
     legs_and_arms(goals).task(Head::from_fn(|joint| goals[joint]))
 }
 
 /// What a provider that returns [`legs_and_arms`] or [`whole_body`] needs.
-pub trait NeedsLimbs {
+pub(crate) trait NeedsLimbs {
     /// Needs both legs and both arms.
     fn needs_legs_and_arms(self) -> Self;
     /// Needs the head too.

@@ -13,7 +13,7 @@ const STANCE_PITCH: f32 = 13f32.to_radians();
 
 /// The part of the body that the robot falls or lies on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
+pub(crate) enum Direction {
     /// Face down.
     Front,
     /// Face up.

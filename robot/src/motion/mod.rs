@@ -12,7 +12,7 @@ mod stability;
 
 use nuclear_ros::Builder;
 
-pub use balance::Direction;
+pub(crate) use balance::Direction;
 pub use stability::Stability;
 
 /// Installs the limbs, every skill, and the planners that every role needs: those that stand the

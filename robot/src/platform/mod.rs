@@ -4,7 +4,6 @@ mod buttons;
 mod calibration;
 mod goals;
 mod health;
-mod line_up;
 mod parking;
 mod readings;
 mod servo_bus;
@@ -13,20 +12,18 @@ mod settings;
 mod simulated;
 mod sitting;
 mod smoothed;
-mod witness;
 
 pub use buttons::{Debouncer, Pressed};
 pub use goals::{Goal, ServoGoals};
 pub use health::Health;
-pub use line_up::{Entrant, Team};
 pub use parking::{Drive, Park, Resume};
 pub use readings::{Buttons, FootLoad, Imu, JointReading, Readings};
 pub use servo_bus::{Line, ServoBus};
 pub(crate) use servos::Servos;
 pub(crate) use settings::{BusSettings, Thresholds};
-pub use simulated::Simulator;
+pub(crate) use simulated::{Entrant, Team, Witness};
+pub use simulated::{Simulator, SimulatorTruth};
 pub use sitting::SITTING;
-pub use witness::{SimulatorTruth, Witness};
 
 /// The time between bus cycles, which run at 125 Hz.
 pub const CYCLE: std::time::Duration = std::time::Duration::from_millis(8);

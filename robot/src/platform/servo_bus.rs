@@ -51,9 +51,7 @@ impl Reactor for ServoBus {
         }
         reactions
             .on(Self::configure)
-            .configuration(BusSettings::FILE)
-            .defaults(BusSettings::DEFAULTS)
-            .checked_by(BusSettings::check)
+            .configuration_of::<BusSettings>()
             .pool(POOL);
         reactions.on(Self::open).startup();
         reactions

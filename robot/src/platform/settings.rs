@@ -1,9 +1,9 @@
-//! servo_bus.yaml.
+//! What `servo_bus.yaml` holds.
 
 use std::collections::BTreeMap;
 
 use darwin_body::Joint;
-use nuclear_ros::config;
+use nuclear_ros::{ConfigFile, config};
 use serde::{Deserialize, Serialize};
 
 /// A servo's horn can be fitted an eighth of a turn out, and no offset is meant to hide more.
@@ -33,11 +33,11 @@ pub(crate) struct Thresholds {
     pub(crate) low_battery: f32,
 }
 
-impl BusSettings {
-    pub(crate) const FILE: &str = "servo_bus.yaml";
-    pub(crate) const DEFAULTS: &str = include_str!("../../config/servo_bus.yaml");
+impl ConfigFile for BusSettings {
+    const FILE: &str = "servo_bus.yaml";
+    const DEFAULTS: &str = include_str!("../../config/servo_bus.yaml");
 
-    pub(super) fn check(&self) -> Result<(), String> {
+    fn check(&self) -> Result<(), String> {
         let within = |key: &str, value: f32, most: f32| match value.abs() <= most {
             true => Ok(()),
             false => Err(format!(

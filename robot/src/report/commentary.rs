@@ -8,7 +8,7 @@ use crate::vision::{Ball, Balls};
 
 /// How much a [`Commentary`] says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Detail {
+pub(crate) enum Detail {
     /// A line for each frame, by name: for pictures that have nothing to do with each other.
     EveryFrame,
     /// A line each second: for a stream.
@@ -18,7 +18,7 @@ pub enum Detail {
 
 /// Logs the [`Balls`] that are found, and a total at the end.
 #[derive(Default)]
-pub struct Commentary {
+pub(crate) struct Commentary {
     detail: Detail,
     started: Time,
     next_line: Duration,
@@ -36,7 +36,7 @@ impl Reactor for Commentary {
 
 impl Commentary {
     /// A commentary in this much detail.
-    pub fn new(detail: Detail) -> Self {
+    pub(crate) fn new(detail: Detail) -> Self {
         Self {
             detail,
             ..Self::default()

@@ -11,13 +11,13 @@ use crate::vision::{Balls, Circle};
 /// The detections could not be written.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot write the detections to {path}: {cause}")]
-pub struct DetectionsError {
+pub(crate) struct DetectionsError {
     path: PathBuf,
     cause: csv::Error,
 }
 
 /// Writes a row of `image,label,x,y,radius` for each ball, as soon as it is found.
-pub struct DetectionsFile {
+pub(crate) struct DetectionsFile {
     path: PathBuf,
     writer: csv::Writer<File>,
 }
@@ -32,7 +32,7 @@ impl Reactor for DetectionsFile {
 impl DetectionsFile {
     /// Creates or opens the file. What it holds is replaced only when the plant starts, so a run
     /// that cannot start costs no earlier results.
-    pub fn create(path: &Path) -> Result<Self, DetectionsError> {
+    pub(crate) fn create(path: &Path) -> Result<Self, DetectionsError> {
         let file = File::options().create(true).append(true).open(path);
         Ok(Self {
             writer: csv::Writer::from_writer(file.map_err(|cause| error(path, cause))?),

@@ -5,14 +5,12 @@ mod commentary;
 mod detections;
 mod digest;
 mod file;
-mod info;
 mod journey;
-mod result;
 mod run;
+mod two_a_side;
 
-pub use commentary::{Commentary, Detail};
-pub use detections::{DetectionsError, DetectionsFile};
+pub(crate) use commentary::{Commentary, Detail};
+pub(crate) use detections::DetectionsFile;
 pub use file::ReportError;
-pub use info::InfoCommand;
-pub use result::MatchReport;
 pub use run::RunReport;
+pub use two_a_side::MatchReport;

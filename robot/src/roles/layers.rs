@@ -8,7 +8,7 @@ use nuclear_ros::config::Layers;
 /// The options that choose the layers of configuration.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct LayerOptions {
-    /// Which platform/NAME configuration to read: sim or hardware
+    /// Drive the simulator or a real robot: sim or hardware
     #[arg(
         long,
         global = true,

@@ -16,7 +16,7 @@ impl Options {
     }
 
     /// The same with the robot's camera. In the simulator, the seed places the robot and the ball.
-    pub fn install_game_platform(&self, plant: Builder) -> Result<Builder, BoxError> {
+    pub(super) fn install_game_platform(&self, plant: Builder) -> Result<Builder, BoxError> {
         let simulator = Simulator::for_game(self.seed);
         let plant = match self.layers.platform {
             _ if self.is_replay => plant,

@@ -1,8 +1,6 @@
 //! `--record`, and what a recording says of its run.
 
-use std::fs;
-use std::os::unix::fs::MetadataExt;
-use std::path::{self, Path, PathBuf};
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -25,15 +23,6 @@ pub struct RecordOptions {
     /// Let --record replace a file that exists
     #[arg(long, global = true, requires = "record")]
     pub replace_recording: bool,
-}
-
-impl RecordOptions {
-    /// Whether the run is to be recorded into `path`.
-    pub fn names(&self, path: &Path) -> bool {
-        self.file
-            .as_ref()
-            .is_some_and(|file| is_one_file(file, path))
-    }
 }
 
 /// A role that can be recorded and replayed.
@@ -143,7 +132,6 @@ impl Options {
             fast: self.fast,
             duration: self.duration,
         };
-        self.keep_report_off(path)?;
         let mut recorder = run.note_in(Recorder::new(path).settings());
         if self.recording.replace_recording {
             recorder = recorder.overwrite();
@@ -158,20 +146,4 @@ impl Options {
             false => plant.install(recorder),
         })
     }
-
-    /// Refuses a `--report` that would be written over a recording.
-    pub(super) fn keep_report_off(&self, recording: &Path) -> Result<(), BoxError> {
-        let is_the_same = |report: &Path| is_one_file(report, recording);
-        match self.report.as_deref().is_some_and(is_the_same) {
-            true => Err("--report names the recording: choose a name such as run.json".into()),
-            false => Ok(()),
-        }
-    }
-}
-
-/// Whether two paths lead to one file, which need not exist yet.
-fn is_one_file(first: &Path, second: &Path) -> bool {
-    let identity = |path: &Path| fs::metadata(path).ok().map(|it| (it.dev(), it.ino()));
-    path::absolute(first).ok() == path::absolute(second).ok()
-        || first.is_file() && identity(first) == identity(second)
 }

@@ -16,10 +16,10 @@ use crate::replay::{self, Progress};
 pub struct Replay {
     /// What --record wrote, or any MCAP file of rosbag2, whose topics then command the simulated robot
     #[arg(value_name = "FILE.mcap")]
-    file: PathBuf,
+    pub(crate) file: PathBuf,
     /// Play at this many times real time [default: as fast as the machine allows]
     #[arg(long, value_name = "FACTOR", value_parser = factor, allow_negative_numbers = true)]
-    pub rate: Option<f64>,
+    pub(crate) rate: Option<f64>,
     /// Start this far into the recording, with modules that know nothing of what came before
     #[arg(long, value_name = "SECONDS", value_parser = offset, allow_negative_numbers = true)]
     start: Option<Duration>,
@@ -39,7 +39,6 @@ impl Replay {
         } else if options.layers.platform == Platform::Hardware {
             return Err("a replay drives no real robot: leave out --platform".into());
         }
-        options.keep_report_off(&self.file)?;
         let start = self.start.unwrap_or_default();
         let ends = [
             self.end,

@@ -9,7 +9,7 @@ pub(super) struct TimeLimit(pub(super) Duration);
 
 impl Reactor for TimeLimit {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
-        reactions.on(Self::stop).every(self.0);
+        reactions.on(Self::stop).every(self.0).once();
     }
 }
 

@@ -52,11 +52,11 @@ impl Match {
     pub(super) const NAME: &str = "match";
 
     /// Plays until the time is up, or the program is interrupted.
-    pub fn play(&self, options: &Options) -> Result<(), BoxError> {
+    pub(crate) fn play(&self, options: &Options) -> Result<(), BoxError> {
         let plants = self.plants(options)?;
         let players = (0..).zip(PLAYERS).zip(plants.players);
         let players = players.map(|((robot, (team, number)), plant)| {
-            options.install_inspector(plant, &format!("{}_{number}", team.name()), robot)
+            options.install_inspector(plant, &name_of(team, number), robot)
         });
         let all = std::iter::once(plants.field).chain(players);
         match options.fast {
@@ -98,7 +98,7 @@ impl Match {
         let players = RobotId::in_order()
             .zip(PLAYERS)
             .map(|(robot, (team, number))| {
-                let name = format!("{}_{number}", team.name());
+                let name = name_of(team, number);
                 let plant = empty_plant()
                     .install(Shirt { team, number })
                     .install(NetworkNode::in_memory(&name, &network))
@@ -140,6 +140,10 @@ impl Match {
         };
         Entrant { team, start }
     }
+}
+
+fn name_of(team: Team, number: u8) -> String {
+    format!("{}_{number}", team.name())
 }
 
 /// Each team's `map` faces its own way, so the red team's transforms are a tree of their own.

@@ -12,6 +12,7 @@ use nuclear_ros::msg::{nav_msgs, sensor_msgs, std_msgs};
 use super::FramePrefix;
 use super::conversions::{header, pose, quaternion, transform, vector};
 use crate::motion::planning::VelocityCommand;
+use crate::motion::skill::Velocity;
 use crate::sensing::{Description, Freshness, Sensors};
 
 pub(super) const ODOMETRY_FRAME: &str = "odom";
@@ -67,11 +68,11 @@ pub(super) fn odometry(sensors: &Sensors, prefix: &FramePrefix) -> nav_msgs::Odo
 
 impl From<geometry_msgs::Twist> for VelocityCommand {
     fn from(twist: geometry_msgs::Twist) -> Self {
-        Self {
+        Self(Velocity {
             forward: twist.linear.x as f32,
             left: twist.linear.y as f32,
             turn: twist.angular.z as f32,
-        }
+        })
     }
 }
 

@@ -18,13 +18,13 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use crate::platform::{BusSettings, CYCLE, Drive, POOL, Servos};
 
 /// The hidden subcommand under which the program must call [`run`].
-pub const SUBCOMMAND: &str = "guardian";
+pub(crate) const SUBCOMMAND: &str = "guardian";
 
 /// How long it tries, so that it never fights a robot that is started again much later.
 const PATIENCE: Duration = Duration::from_secs(20);
 
 /// The guardian's whole life. It returns when the robot's process has ended and the robot is relaxed.
-pub fn run() -> Result<(), BoxError> {
+pub(crate) fn run() -> Result<(), BoxError> {
     // Or `killall -9 darwin` would end both. Without /proc it merely keeps its name.
     let _ = fs::write("/proc/self/comm", SUBCOMMAND);
     // A service manager or a closing session signals every process. This one ends by itself.
@@ -80,8 +80,7 @@ impl Reactor for Guardian {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         reactions
             .on(Self::configure)
-            .configuration(BusSettings::FILE)
-            .defaults(BusSettings::DEFAULTS)
+            .configuration_of::<BusSettings>()
             .pool(POOL);
         reactions.on(Self::start).startup();
         reactions.on(Self::follow).pool(POOL);

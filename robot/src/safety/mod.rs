@@ -3,7 +3,7 @@
 //! This lies below motion, and on the bus's thread, so that it works when motion does not.
 //! docs/safety.md lists the causes.
 
-pub mod guardian;
+pub(crate) mod guardian;
 mod steering;
 mod supervisor;
 mod watch;
@@ -20,7 +20,7 @@ const BUS_PRIORITY: u8 = 40;
 const WORKER_PRIORITY: u8 = 30;
 
 /// Installs the platform with all that keeps it safe. On hardware that includes the
-/// [`guardian`], so the program must be `darwin`.
+/// `guardian`, so the program must be `darwin`.
 pub fn install(mut plant: Builder, line: Line) -> Builder {
     if matches!(line, Line::Hardware) {
         plant = in_real_time(plant).install(Guardian::default());

@@ -24,8 +24,7 @@ impl Reactor for Sensing {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         reactions
             .on(Self::configure)
-            .configuration("sensing.yaml")
-            .defaults(SensingSettings::DEFAULTS);
+            .configuration_of::<SensingSettings>();
         reactions.on(Self::describe).startup();
         // The fall reflex waits for this.
         reactions.on(Self::sense).priority(Priority::Realtime);

@@ -1,6 +1,6 @@
 //! What `sensing.yaml` holds.
 
-use nuclear_ros::config;
+use nuclear_ros::{ConfigFile, config};
 use serde::{Deserialize, Serialize};
 
 /// How far the orientation filter trusts each sensor. `sensing.yaml` explains each value.
@@ -26,12 +26,13 @@ pub struct SensingSettings {
     pub(super) foot_turn_error: f32,
 }
 
-impl SensingSettings {
-    pub(super) const DEFAULTS: &str = include_str!("../../config/sensing.yaml");
+impl ConfigFile for SensingSettings {
+    const FILE: &str = "sensing.yaml";
+    const DEFAULTS: &str = include_str!("../../config/sensing.yaml");
 }
 
 impl Default for SensingSettings {
     fn default() -> Self {
-        crate::defaults(Self::DEFAULTS)
+        Self::compiled_in()
     }
 }

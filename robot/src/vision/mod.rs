@@ -8,7 +8,6 @@ mod classifier;
 mod detectors;
 mod jpeg;
 mod stage;
-mod table_command;
 
 pub use darwin_vision::*;
 use nuclear_ros::Builder;
@@ -19,7 +18,6 @@ pub(crate) use self::classifier::LightAdapter;
 pub use self::detectors::{BallDetector, FieldFinder};
 use self::detectors::{LineDetector, ObstacleDetector, PostDetector};
 pub(crate) use self::jpeg::encode_jpeg;
-pub use self::table_command::TableCommand;
 
 /// Installs the whole pipeline. The plant still needs a camera, and for anything but the ball's
 /// place in the image, [`Sensing`](crate::sensing::Sensing).

@@ -1,5 +1,6 @@
 //! What `simulated_camera.yaml` holds. That file explains each value.
 
+use nuclear_ros_config::ConfigFile;
 use serde::{Deserialize, Serialize};
 
 use crate::settings::ranges;
@@ -50,29 +51,16 @@ pub struct Colours {
 
 impl Default for CameraSettings {
     fn default() -> Self {
-        Self {
-            width: 640,
-            height: 480,
-            latency: 0.033,
-            noise: 3.0,
-            vignette: 0.2,
-            light: LightSettings {
-                level: 1.0,
-                drift: 0.3,
-                drift_period: 60.0,
-            },
-            colours: Colours {
-                carpet: [62, 122, 72],
-                ball: [236, 112, 48],
-                goals: [226, 200, 62],
-            },
-        }
+        Self::compiled_in()
     }
 }
 
-impl CameraSettings {
+impl ConfigFile for CameraSettings {
+    const FILE: &str = "simulated_camera.yaml";
+    const DEFAULTS: &str = include_str!("../../../config/simulated_camera.yaml");
+
     /// Names the first value that is outside the range which can be drawn.
-    pub fn check(&self) -> Result<(), String> {
+    fn check(&self) -> Result<(), String> {
         ranges! { self:
             width in 16..=4096;
             height in 16..=4096;

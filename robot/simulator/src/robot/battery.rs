@@ -27,17 +27,6 @@ pub struct BatterySettings {
     pub idle_current: f32,
 }
 
-impl Default for BatterySettings {
-    fn default() -> Self {
-        Self {
-            capacity: 1.0,
-            charge: 0.85,
-            resistance: 0.05,
-            idle_current: 1.2,
-        }
-    }
-}
-
 pub(super) struct Battery {
     /// A step's drain would be lost in an f32.
     charge: f64,

@@ -27,18 +27,6 @@ pub struct ImuSettings {
     pub accelerometer_bias: f32,
 }
 
-impl Default for ImuSettings {
-    fn default() -> Self {
-        Self {
-            gyro_step: 0.06255,
-            gyro_noise: 0.03,
-            gyro_bias: 0.05,
-            accelerometer_noise: 0.1,
-            accelerometer_bias: 0.1,
-        }
-    }
-}
-
 /// The inertial sensors along the torso's axes, in whole counts of their ten bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ImuReading {

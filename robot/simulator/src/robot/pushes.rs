@@ -21,15 +21,6 @@ pub struct PushSettings {
     pub interval: f32,
 }
 
-impl Default for PushSettings {
-    fn default() -> Self {
-        Self {
-            impulse: 0.0,
-            interval: 10.0,
-        }
-    }
-}
-
 pub(crate) struct Pushes {
     chance: Chance,
     steps_to_next: u32,

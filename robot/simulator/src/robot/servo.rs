@@ -39,21 +39,6 @@ pub struct ServoSettings {
     pub cooling: f32,
 }
 
-impl Default for ServoSettings {
-    fn default() -> Self {
-        Self {
-            stiffness: 12.6,
-            rotor_inertia: 0.005,
-            relaxed_friction: 0.2,
-            relaxed_damping: 0.05,
-            end_stop_margin: 0.07,
-            ambient: 35.0,
-            heat_capacity: 60.0,
-            cooling: 0.15,
-        }
-    }
-}
-
 /// What a servo whose motor is on is to do.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Command {

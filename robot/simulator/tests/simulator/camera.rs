@@ -7,6 +7,7 @@ use darwin_simulator::{
     CameraSettings, Optics, Placement, Posture, Renderer, RobotId, Settings, Spot, World,
 };
 use nalgebra::{Isometry3, Point3, UnitQuaternion, Vector2};
+use nuclear_ros_config::ConfigFile;
 
 use crate::{assert_near, exact, seconds, world_with};
 

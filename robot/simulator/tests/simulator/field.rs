@@ -2,6 +2,7 @@
 
 use darwin_simulator::{Placement, Posture, Score, Settings, Spot, World};
 use nalgebra::{Vector2, Vector3};
+use nuclear_ros_config::ConfigFile;
 
 use crate::{assert_near, exact, placed, seconds, world_with};
 

@@ -24,7 +24,7 @@ const RETRY: Duration = Duration::from_secs(1);
 ///
 /// A camera that is missing, or goes away, is one failure. It is then looked for every second.
 #[derive(Default)]
-pub struct Webcam {
+pub(crate) struct Webcam {
     settings: Configuration<CameraSettings>,
     device: Option<Device>,
     decoder: Decoder,
@@ -35,8 +35,7 @@ impl Reactor for Webcam {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         reactions
             .on(Self::configure)
-            .configuration("camera.yaml")
-            .defaults(CameraSettings::DEFAULTS);
+            .configuration_of::<CameraSettings>();
         reactions.on(Self::capture).always().priority(Priority::Low);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use nuclear_ros::config;
+use nuclear_ros::{ConfigFile, config};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,12 +31,13 @@ pub(super) enum Format {
     Mjpg,
 }
 
-impl CameraSettings {
-    pub(super) const DEFAULTS: &str = include_str!("../../../config/camera.yaml");
+impl ConfigFile for CameraSettings {
+    const FILE: &str = "camera.yaml";
+    const DEFAULTS: &str = include_str!("../../../config/camera.yaml");
 }
 
 impl Default for CameraSettings {
     fn default() -> Self {
-        crate::defaults(Self::DEFAULTS)
+        Self::compiled_in()
     }
 }

@@ -1,6 +1,6 @@
 //! Telling a fall from a stumble.
 
-use nuclear_ros::config;
+use nuclear_ros::{ConfigFile, config};
 use serde::{Deserialize, Serialize};
 
 use crate::motion::Direction;
@@ -20,9 +20,12 @@ pub(super) struct FallSettings {
     pub(super) rest: f32,
 }
 
-impl FallSettings {
-    pub(super) const DEFAULTS: &str = include_str!("../../../config/fall.yaml");
+impl ConfigFile for FallSettings {
+    const FILE: &str = "fall.yaml";
+    const DEFAULTS: &str = include_str!("../../../config/fall.yaml");
+}
 
+impl FallSettings {
     /// Which way a robot that should be on its feet is falling, if it is past saving.
     pub(super) fn detect(&self, sensors: &Sensors) -> Option<Direction> {
         let lean = balance::lean(sensors);

@@ -5,7 +5,7 @@ use nuclear_ros::{Reactions, Reactor};
 
 use crate::motion::skill::Look;
 
-/// Requests [`Look::AHEAD`], for good.
+/// Requests `Look::AHEAD`, for good.
 pub struct LookAhead;
 
 impl Reactor for LookAhead {

@@ -53,8 +53,7 @@ impl Reactor for Recovery {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         reactions
             .on(Self::configure)
-            .configuration("fall.yaml")
-            .defaults(FallSettings::DEFAULTS);
+            .configuration_of::<FallSettings>();
         reactions.on(Self::request).startup();
         reactions
             .on(Self::request_again)

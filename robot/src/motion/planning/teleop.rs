@@ -12,28 +12,11 @@ const EXPIRY: Duration = Duration::from_millis(500);
 
 /// A velocity from outside, not yet checked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Message)]
-pub struct VelocityCommand {
-    /// In metres a second.
-    pub forward: f32,
-    /// In metres a second.
-    pub left: f32,
-    /// In radians a second, anticlockwise from above.
-    pub turn: f32,
-}
+pub struct VelocityCommand(pub Velocity);
 
 impl VelocityCommand {
     fn checked(&self) -> Option<Velocity> {
-        let Self {
-            forward,
-            left,
-            turn,
-        } = *self;
-        Some(Velocity {
-            forward,
-            left,
-            turn,
-        })
-        .filter(|velocity| velocity.is_finite())
+        Some(self.0).filter(|velocity| velocity.is_finite())
     }
 }
 
@@ -61,7 +44,7 @@ impl Teleop {
         if velocity.is_none() {
             self.refused += 1;
             if self.refused.is_power_of_two() {
-                let (command, count) = (*command, self.refused);
+                let (command, count) = (command.0, self.refused);
                 tracing::warn!(
                     "a velocity must be finite, so {command:?} is ignored ({count} so far)"
                 );

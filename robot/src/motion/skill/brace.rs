@@ -13,9 +13,9 @@ use crate::sensing::Sensors;
 
 /// The task of meeting the ground gently. It takes every limb, and is never done.
 #[derive(Clone, Copy, Debug)]
-pub struct Brace {
+pub(crate) struct Brace {
     /// Which way the robot falls.
-    pub towards: Direction,
+    pub(crate) towards: Direction,
 }
 
 /// The task of keeping every limb, with its motors off.

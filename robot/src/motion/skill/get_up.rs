@@ -23,7 +23,7 @@ const STANDING: f32 = 18f32.to_radians();
 /// The task of getting into the stance, from sitting or lying. It is done once the robot stands
 /// still. It fails if that takes more scripts than `most_tries`, which parks the robot.
 #[derive(Clone, Copy, Debug)]
-pub struct GetUp;
+pub(crate) struct GetUp;
 
 /// Provides [`GetUp`], from `scripts/get_up.yaml`.
 #[derive(Default)]

@@ -17,7 +17,7 @@ use crate::sensing::Sensors;
 
 /// The task of looking somewhere, as nearly as the neck allows.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Look {
+pub(crate) enum Look {
     /// Along a direction in the odometry frame, of any length, however the robot turns.
     Along(Vector<Odometry>),
     /// Relative to the robot's mean heading over the last few steps, so it turns with the robot.
@@ -31,7 +31,7 @@ pub enum Look {
 
 impl Look {
     /// Straight ahead, with the horizon near the top of the frame.
-    pub const AHEAD: Self = Self::Ahead {
+    pub(crate) const AHEAD: Self = Self::Ahead {
         left: 0.0,
         down: 0.35,
     };
@@ -61,7 +61,7 @@ struct LookSettings {
 
 /// Provides [`Look`].
 #[derive(Default)]
-pub struct Looker {
+pub(crate) struct Looker {
     settings: Configuration<LookSettings>,
     history: Option<History>,
 }

@@ -7,11 +7,9 @@ mod look;
 mod stand;
 mod walk;
 
-pub use brace::Brace;
-pub(super) use brace::{Bracer, Relax};
-pub use get_up::GetUp;
-pub(super) use get_up::Riser;
+pub(super) use brace::{Brace, Bracer, Relax};
+pub(super) use get_up::{GetUp, Riser};
 pub use kick::{Kick, Kicker};
-pub use look::{Look, Looker};
+pub(crate) use look::{Look, Looker};
 pub(super) use stand::{Idle, Stander};
 pub use walk::{Velocity, Walk, Walker};

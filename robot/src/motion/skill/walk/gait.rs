@@ -143,15 +143,11 @@ impl Step {
 
 #[cfg(test)]
 mod tests {
-    use nuclear_ros::Configuration;
+    use nuclear_ros::ConfigFile;
 
     use super::*;
 
     const TICK: f32 = 0.008;
-
-    fn settings() -> Configuration<WalkSettings> {
-        WalkSettings::DEFAULTS.parse().unwrap()
-    }
 
     fn any_velocity(random: &mut fastrand::Rng) -> Velocity {
         let mut part = |most: f32| f32::from(random.i8(-1..=1)) * random.f32() * most;
@@ -164,7 +160,10 @@ mod tests {
 
     #[test]
     fn under_any_commands_the_feet_never_leap_cross_or_go_out_of_reach() {
-        let (settings, poser) = (settings(), super::super::pose::Poser::default());
+        let (settings, poser) = (
+            WalkSettings::compiled_in(),
+            super::super::pose::Poser::default(),
+        );
         let mut random = fastrand::Rng::with_seed(1);
         let (mut gait, mut before) = (Gait::Standing, Footwork::STANCE);
         for _ in 0..100 {
@@ -184,7 +183,7 @@ mod tests {
 
     #[test]
     fn from_any_velocity_it_stands_in_time_for_a_shutdown() {
-        let settings = settings();
+        let settings = WalkSettings::compiled_in();
         let mut random = fastrand::Rng::with_seed(2);
         for _ in 0..100 {
             let (mut gait, wanted) = (Gait::Standing, any_velocity(&mut random));

@@ -45,9 +45,7 @@ impl Reactor for Walker {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         reactions
             .on(Self::configure)
-            .configuration("walk.yaml")
-            .defaults(WalkSettings::DEFAULTS)
-            .checked_by(WalkSettings::check);
+            .configuration_of::<WalkSettings>();
         reactions.on(Self::start).priority(Priority::High);
         reactions
             .provide(Self::walk)

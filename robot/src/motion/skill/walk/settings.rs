@@ -1,6 +1,6 @@
 //! What `walk.yaml` holds. That file explains each value.
 
-use nuclear_ros::config;
+use nuclear_ros::{ConfigFile, config};
 use serde::{Deserialize, Serialize};
 
 use super::velocity::Limits;
@@ -40,11 +40,31 @@ pub(super) struct Balance {
     pub(super) ankle_roll: f32,
 }
 
-impl WalkSettings {
-    pub(super) const DEFAULTS: &str = include_str!("../../../../config/walk.yaml");
+impl ConfigFile for WalkSettings {
+    const FILE: &str = "walk.yaml";
+    const DEFAULTS: &str = include_str!("../../../../config/walk.yaml");
 
-    pub(super) fn check(&self) -> Result<(), String> {
+    fn check(&self) -> Result<(), String> {
         const SHORTEST_SWING: f32 = 0.05;
+        let Self { sway, balance, .. } = self;
+        // Each goes into a goal, and the bus refuses one that is no number.
+        for (key, value) in [
+            ("step_time", self.step_time),
+            ("foot_lift", self.foot_lift),
+            ("sway.forward", sway.forward),
+            ("sway.sideways", sway.sideways),
+            ("sway.up", sway.up),
+            ("hip_lift", self.hip_lift),
+            ("arm_swing", self.arm_swing),
+            ("balance.hip_roll", balance.hip_roll),
+            ("balance.knee", balance.knee),
+            ("balance.ankle_pitch", balance.ankle_pitch),
+            ("balance.ankle_roll", balance.ankle_roll),
+        ] {
+            if !value.is_finite() {
+                return Err(format!("{key} must be a finite number, found {value}"));
+            }
+        }
         let swing = self.step_time * (1.0 - self.double_support);
         if swing < SHORTEST_SWING {
             return Err(format!(

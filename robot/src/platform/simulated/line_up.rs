@@ -8,7 +8,7 @@ use darwin_simulator::{Placement, Posture, Settings, World};
 
 /// A side in a match. Each has a field frame of its own, with x towards the goal that it attacks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Team {
+pub(crate) enum Team {
     /// Its field frame is the simulator's.
     Blue,
     /// Its field frame is the simulator's, turned round.
@@ -17,7 +17,7 @@ pub enum Team {
 
 impl Team {
     /// In lower case.
-    pub const fn name(self) -> &'static str {
+    pub(crate) const fn name(self) -> &'static str {
         match self {
             Self::Blue => "blue",
             Self::Red => "red",
@@ -34,11 +34,11 @@ impl Team {
 
 /// A robot in a match.
 #[derive(Clone, Copy, Debug)]
-pub struct Entrant {
+pub(crate) struct Entrant {
     /// Whose side it is on.
-    pub team: Team,
+    pub(crate) team: Team,
     /// Where it begins, in its team's frame, such as [`Dimensions::keeper_place`].
-    pub start: fn(&Dimensions) -> Pose<Ground, Field>,
+    pub(crate) start: fn(&Dimensions) -> Pose<Ground, Field>,
 }
 
 pub(super) enum LineUp {

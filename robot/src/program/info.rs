@@ -7,7 +7,7 @@ use nuclear_ros::record::{Summary, nbs};
 
 /// The arguments of `darwin info`.
 #[derive(Clone, Debug, clap::Args)]
-pub struct InfoCommand {
+pub(super) struct Info {
     /// An MCAP or NBS file, under any name
     file: PathBuf,
     /// Show this name in place of its hash, in an NBS file. It may be repeated
@@ -18,9 +18,9 @@ pub struct InfoCommand {
     reindex: bool,
 }
 
-impl InfoCommand {
+impl Info {
     /// The text to print.
-    pub fn run(&self) -> Result<String, BoxError> {
+    pub(super) fn run(&self) -> Result<String, BoxError> {
         if self.reindex && nbs::rebuild_index(&self.file, |_| ())? {
             tracing::info!("rebuilt the index of {}", self.file.display());
         }

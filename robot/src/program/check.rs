@@ -1,29 +1,29 @@
-//! The check as a command of the program.
+//! `darwin check`: runs the [check](crate::check), and writes its findings.
 
 use std::fs;
 use std::path::PathBuf;
 
 use nuclear_ros::BoxError;
 
-use super::{Findings, Inspector};
 use crate::Outcome;
+use crate::check::{Examiner, Findings};
 use crate::roles::Options;
 
 /// The options of `darwin check`.
-#[derive(Clone, Debug, Default, clap::Args)]
-pub struct Check {
+#[derive(Clone, Debug, clap::Args)]
+pub(super) struct Check {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
-    pub junit: Option<PathBuf>,
+    pub(super) junit: Option<PathBuf>,
 }
 
 impl Check {
     /// Checks the robot that `options` names. A device that cannot be opened is a finding too.
-    pub fn run(&self, options: &Options) -> Result<Findings, BoxError> {
+    pub(super) fn run(&self, options: &Options) -> Result<Findings, BoxError> {
         let platform = options.layers.platform;
-        let (inspector, results) = Inspector::new();
+        let (examiner, results) = Examiner::new();
         let plant = options.install_platform(options.empty_plant("check"))?;
-        let plant = plant.install(inspector).build()?;
+        let plant = plant.install(examiner).build()?;
         let outcome = plant.handle().service::<Outcome>();
         // A bad path shows before the robot moves, and no older result outlasts a crash.
         self.write(&Findings::failure("it did not end").on(platform))?;

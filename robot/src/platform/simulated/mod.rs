@@ -1,12 +1,18 @@
 //! The simulated platform: a world on the plant's clock, at the far end of the real bus.
 
+mod line_up;
+mod witness;
+
 use darwin_field::Dimensions;
 use darwin_simulator::{Pace, RobotId, Settings, Simulation, World};
 use nuclear_ros::{Configuration, Configured, PlantHandle, Reactions, Reactor, Stopping, Trigger};
 
-use super::line_up::LineUp;
-use super::witness::TRUTH_PERIOD;
-use super::{Entrant, Line, SimulatorTruth, Team, Witness};
+use self::line_up::LineUp;
+pub(crate) use self::line_up::{Entrant, Team};
+pub use self::witness::SimulatorTruth;
+use self::witness::TRUTH_PERIOD;
+pub(crate) use self::witness::Witness;
+use super::Line;
 use crate::camera::SimulatedCamera;
 
 const ROBOT: RobotId = RobotId::FIRST;
@@ -24,11 +30,7 @@ pub struct Simulator {
 
 impl Reactor for Simulator {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
-        reactions
-            .on(Self::configure)
-            .configuration("simulator.yaml")
-            .defaults(include_str!("../../config/simulator.yaml"))
-            .checked_by(Settings::check);
+        reactions.on(Self::configure).configuration_of::<Settings>();
         reactions
             .on(Self::configure_field)
             .configuration_of::<Dimensions>();
@@ -61,7 +63,7 @@ impl Simulator {
     }
 
     /// Several robots, which have their [`RobotId`]s in this order, and a referee.
-    pub fn for_match(seed: u64, entrants: Vec<Entrant>) -> Self {
+    pub(crate) fn for_match(seed: u64, entrants: Vec<Entrant>) -> Self {
         Self {
             line_up: LineUp::Match(entrants),
             ..Self::new(seed)

@@ -24,7 +24,7 @@ pub struct SimulatorTruth {
 }
 
 /// Emits the [`SimulatorTruth`] of a robot whose [`Simulator`](super::Simulator) is in another plant.
-pub struct Witness {
+pub(crate) struct Witness {
     simulation: Simulation,
     robot: RobotId,
     team: Team,
@@ -42,7 +42,7 @@ impl Reactor for Witness {
 
 impl Witness {
     /// For one of a simulation's robots, which plays for `team`.
-    pub fn new(simulation: Simulation, robot: RobotId, team: Team) -> Self {
+    pub(crate) fn new(simulation: Simulation, robot: RobotId, team: Team) -> Self {
         Self {
             simulation,
             robot,

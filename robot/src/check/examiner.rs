@@ -19,7 +19,7 @@ const TIME_TO_SIT: u32 = 1250;
 const TIME_TO_SETTLE: u32 = 100;
 
 /// Runs the check on a plant that has a platform and no motion, and then stops the plant.
-pub struct Inspector {
+pub struct Examiner {
     settings: Option<Configuration<BusSettings>>,
     stage: Stage,
     /// The cycles spent in this stage.
@@ -39,27 +39,26 @@ enum Stage {
     Done,
 }
 
-impl Reactor for Inspector {
+impl Reactor for Examiner {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         reactions
             .on(Self::configure)
-            .configuration(BusSettings::FILE)
-            .defaults(BusSettings::DEFAULTS);
+            .configuration_of::<BusSettings>();
         reactions.on(|_: &Self| Park).startup();
         // On the bus's thread it sees each cycle before the next, however busy the machine is.
         reactions
-            .on(Self::inspect)
+            .on(Self::examine)
             .pool(POOL)
             .priority(Priority::High);
         reactions.on(Self::stop).pool(POOL);
     }
 }
 
-impl Inspector {
+impl Examiner {
     /// With where its findings arrive when the plant begins to stop.
     pub fn new() -> (Self, mpsc::Receiver<Findings>) {
         let (results, receiver) = mpsc::channel();
-        let inspector = Self {
+        let examiner = Self {
             settings: None,
             stage: Stage::Sitting,
             cycles: 0,
@@ -67,14 +66,14 @@ impl Inspector {
             findings: Findings::default(),
             results,
         };
-        (inspector, receiver)
+        (examiner, receiver)
     }
 
     fn configure(&mut self, settings: Configuration<BusSettings>) {
         self.settings = Some(settings);
     }
 
-    fn inspect(
+    fn examine(
         &mut self,
         readings: Trigger<Readings>,
         drive: With<Drive>,
