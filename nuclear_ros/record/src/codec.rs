@@ -1,7 +1,9 @@
-//! The codec of any serde type.
+//! The codec of any serde type, and the care that any codec needs.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use nuclear_ros_bridge::__private::msgpack::{decode, encode};
-use nuclear_ros_core::Codec;
+use nuclear_ros_core::{BoxError, Codec};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -24,4 +26,16 @@ pub const fn msgpack<T: Serialize + DeserializeOwned>() -> Codec<T> {
         |bytes| Ok(decode(bytes)?),
     )
     .encoding("msgpack")
+}
+
+/// Runs a user's codec. Its panic is to cost one message, and not the file or the emitter's task.
+pub(crate) fn guarded<T>(code: impl FnOnce() -> Result<T, BoxError>) -> Result<T, BoxError> {
+    catch_unwind(AssertUnwindSafe(code)).unwrap_or_else(|_| Err("its codec panicked".into()))
+}
+
+pub(crate) fn missing(message: &str) -> String {
+    format!(
+        "{message} has no codec: derive Serialize and Deserialize for it, and add \
+         `#[message(codec = record::msgpack())]`"
+    )
 }

@@ -4,10 +4,12 @@
 
 use std::collections::BTreeMap;
 
-use nuclear_ros_core::{BoxError, Time};
+use nuclear_ros_core::{BoxError, Source, Time};
 use nuclear_ros_interfaces::RosMessage;
 use nuclear_ros_interfaces::msg::std_msgs;
 use serde::{Deserialize, Serialize};
+
+use crate::text::printable;
 
 pub(crate) const VERSION: u32 = 1;
 
@@ -37,6 +39,28 @@ pub(crate) mod key {
     pub(crate) const SOURCE: &str = "nuclear_ros.source";
     pub(crate) const ENCODING: &str = "nuclear_ros.encoding";
     pub(crate) const VERSION: &str = "nuclear_ros.version";
+}
+
+/// Refuses a recording of a later format. `run` is its record [`RUN`](record::RUN).
+pub(crate) fn check_recording(run: &Table) -> Result<(), String> {
+    check_version(run.get(key::FORMAT), VERSION)
+}
+
+/// Refuses a file whose format is not from 1 to `latest`.
+pub(crate) fn check_version(found: Option<&String>, latest: u32) -> Result<(), String> {
+    let found = found.map_or("unknown", String::as_str);
+    match found.parse::<u32>() {
+        Ok(version) if (1..=latest).contains(&version) => Ok(()),
+        _ => Err(format!(
+            "its format is {}, and this release reads format {latest}: use a newer one",
+            printable(found)
+        )),
+    }
+}
+
+/// The source that a file names. Names are never freed, so serde's way is taken, which limits them.
+pub(crate) fn source(name: &str) -> Result<Source, String> {
+    Source::deserialize(serde_json::Value::from(name)).map_err(|error| error.to_string())
 }
 
 pub(crate) const CDR: &str = "cdr";

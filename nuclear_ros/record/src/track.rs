@@ -61,7 +61,10 @@ impl<T: Message> Track<T> {
 
     /// Keeps them as the type `S`, under its name and with its codec. `T` then needs no codec, and
     /// can change while the files stay as they are.
-    pub fn stored_as<S: Message>(to: fn(&T) -> S, from: fn(S) -> Result<T, BoxError>) -> Self {
+    pub fn stored_as<S: Message>(
+        to: impl Fn(&T) -> S + Send + Sync + 'static,
+        from: impl Fn(S) -> Result<T, BoxError> + Send + Sync + 'static,
+    ) -> Self {
         let encode = move |message: &T, codec: &Codec<S>, bytes: &mut Vec<u8>| {
             codec.encode(&to(message), bytes)
         };
@@ -73,7 +76,7 @@ impl<T: Message> Track<T> {
     pub fn on_topic<R: RosMessage>(
         topic: impl Into<String>,
         to: impl Fn(&T) -> R + Send + Sync + 'static,
-        from: fn(R) -> Result<T, BoxError>,
+        from: impl Fn(R) -> Result<T, BoxError> + Send + Sync + 'static,
     ) -> Self {
         let encode = Box::new(move |message: &T| to_payload(&to(message)));
         let decode: Decode<T> = Box::new(move |payload| from(R::decode(payload)?));
@@ -83,7 +86,7 @@ impl<T: Message> Track<T> {
     }
 
     /// Also plays files whose version is that of `Old`'s codec. `Old`'s name does not matter.
-    pub fn migrate<Old: Message>(self, migrate: fn(Old) -> T) -> Self {
+    pub fn migrate<Old: Message>(self, migrate: impl Fn(Old) -> T + Send + Sync + 'static) -> Self {
         self.reading(move |old| Ok(migrate(old)))
     }
 
@@ -113,7 +116,7 @@ impl<T: Message> Track<T> {
 
     fn enveloped<S: Message>(
         encode: impl Fn(&T, &Codec<S>, &mut Vec<u8>) -> Result<(), BoxError> + Send + Sync + 'static,
-        from: fn(S) -> Result<T, BoxError>,
+        from: impl Fn(S) -> Result<T, BoxError> + Send + Sync + 'static,
     ) -> Self {
         let encode = Box::new(move |message: &T| {
             let mut envelope = Envelope::default();
@@ -151,10 +154,7 @@ impl<T> fmt::Debug for Track<T> {
 }
 
 fn codec<S: Message>() -> Result<Codec<S>, String> {
-    S::CODEC.ok_or_else(|| {
-        let name = Node::message::<S>().name().to_owned();
-        format!("{name} has no codec: give it `#[message(codec = record::msgpack())]`")
-    })
+    S::CODEC.ok_or_else(|| crate::codec::missing(Node::message::<S>().name()))
 }
 
 fn to_payload(message: &impl RosMessage) -> Result<Vec<u8>, BoxError> {

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 /// How [`when`](crate::Provider::when) compares the state with its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Is {
     /// `=`
     Equal,

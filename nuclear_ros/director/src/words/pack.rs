@@ -7,6 +7,7 @@ use crate::runtime::Run;
 use nuclear_ros_core::extend::{Declaration, Outbox, Output};
 use nuclear_ros_core::graph::Relation;
 use nuclear_ros_core::{BoxError, Clock, CurrentTask, Time};
+use std::fmt;
 use std::marker::PhantomData;
 use std::time::Duration;
 
@@ -40,14 +41,14 @@ pub struct Pack<S = ()> {
     types: PhantomData<fn() -> S>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum PackKind {
     Tasks,
     Done,
-    Continue,
+    Unchanged,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 enum Wait {
     For(Duration),
     Until(Time),
@@ -69,7 +70,7 @@ impl<S> Pack<S> {
     /// Keeps everything as it is: no subtask runs again, and a wait goes on. NUClear calls this
     /// `Continue`.
     pub fn unchanged() -> Self {
-        Self::of_kind(PackKind::Continue)
+        Self::of_kind(PackKind::Unchanged)
     }
 
     /// Adds a required subtask of priority 0.
@@ -121,7 +122,7 @@ impl<S> Pack<S> {
 
     /// Whether it is [`unchanged`](Self::unchanged).
     pub fn is_unchanged(&self) -> bool {
-        self.kind == PackKind::Continue
+        self.kind == PackKind::Unchanged
     }
 
     fn of_kind(kind: PackKind) -> Self {
@@ -137,6 +138,17 @@ impl<S> Pack<S> {
 impl<S> Default for Pack<S> {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+/// Gives only the count of tasks, which need not be `Debug`.
+impl<S> fmt::Debug for Pack<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pack")
+            .field("kind", &self.kind)
+            .field("tasks", &self.tasks.len())
+            .field("wait", &self.wait)
+            .finish()
     }
 }
 
@@ -160,7 +172,7 @@ impl<S: TaskTypes> Output for Pack<S> {
         }
         let answer = match self.kind {
             PackKind::Done => Answer::Done,
-            PackKind::Continue => Answer::Continue,
+            PackKind::Unchanged => Answer::Continue,
             PackKind::Tasks => {
                 for request in &mut self.tasks {
                     request.group = groups[request.group];

@@ -6,10 +6,10 @@ use crate::Provide;
 use nuclear_ros_core::extend::{Callback, Inputs, Output};
 use nuclear_ros_core::graph::Relation;
 use nuclear_ros_core::{Binding, Message, Reactions, Reactor};
-use std::fmt::Debug;
+use std::fmt::{self, Debug};
 
 /// Binds providers. Starts and Stops take no conditions, and are bound with `on`.
-pub trait Providers<R> {
+pub trait Providers<R>: sealed::Sealed {
     /// Binds a reaction whose first parameter is a [`Provide`].
     ///
     /// Of a task's providers, the first one bound that is enabled and usable gets it.
@@ -29,6 +29,13 @@ impl<R: Reactor> Providers<R> for Reactions<R> {
     {
         Provider(self.on(reaction))
     }
+}
+
+/// Lets the extension trait grow.
+mod sealed {
+    pub trait Sealed {}
+
+    impl<R> Sealed for nuclear_ros_core::Reactions<R> {}
 }
 
 /// The parameters of a provider.
@@ -96,5 +103,11 @@ impl<'a> Provider<'a> {
     /// Goes on to the words that any reaction can have, as in `.and().at_rate(100.0)`.
     pub fn and(self) -> Binding<'a> {
         self.0
+    }
+}
+
+impl Debug for Provider<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Provider").finish_non_exhaustive()
     }
 }

@@ -12,6 +12,12 @@ use std::sync::{Arc, OnceLock};
 
 /// How this provider's subtask `T` stood when the run was triggered. In a reaction that is no
 /// provider, it describes the root task `T`.
+///
+/// ```
+/// # use nuclear_ros::director::{RunState, Uses};
+/// # struct Kick;
+/// assert!(Uses::<Kick>::new(RunState::Running).done().is_done());
+/// ```
 #[derive(Debug)]
 pub struct Uses<T> {
     state: RunState,
@@ -34,13 +40,19 @@ pub enum RunState {
 }
 
 impl<T> Uses<T> {
-    /// A value to call the reaction with, from a test.
-    pub fn new(state: RunState, done: bool) -> Self {
+    /// One that is not done, to call the reaction from a test.
+    pub fn new(state: RunState) -> Self {
         Self {
             state,
-            done,
+            done: false,
             task: PhantomData,
         }
+    }
+
+    /// Makes it [done](Self::is_done), to call the reaction from a test.
+    #[must_use]
+    pub fn done(self) -> Self {
+        Self { done: true, ..self }
     }
 
     /// What has become of the request.
@@ -96,6 +108,10 @@ impl<T: Send + Sync + 'static> Input for Uses<T> {
             (.., true) => RunState::Failed,
             _ => RunState::Queued,
         };
-        Ok(Self::new(state, usage.done || gave(RunReason::SubtaskDone)))
+        let done = usage.done || gave(RunReason::SubtaskDone);
+        Ok(Self {
+            done,
+            ..Self::new(state)
+        })
     }
 }

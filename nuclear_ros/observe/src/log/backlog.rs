@@ -21,7 +21,7 @@ pub(super) struct Backlog {
 
 impl Backlog {
     /// Also gives a channel that closes when the printer has ended.
-    pub(super) fn start(print: impl Fn(&str) + Send + 'static) -> io::Result<(Self, Receiver<()>)> {
+    fn start(print: impl Fn(&str) + Send + 'static) -> io::Result<(Self, Receiver<()>)> {
         let (lines, waiting) = sync_channel::<String>(MOST_WAITING);
         let (alive, ended) = sync_channel(0);
         let lost = Arc::new(AtomicUsize::new(0));
@@ -53,14 +53,31 @@ impl Backlog {
 #[derive(Debug)]
 #[must_use = "dropping it ends the printing in the background"]
 pub struct BackgroundPrinter {
-    pub(super) logger: Logger,
-    pub(super) ended: Receiver<()>,
+    logger: Logger,
+    /// Tells its backlog from a later printer's.
+    lost: Arc<AtomicUsize>,
+    ended: Receiver<()>,
+}
+
+impl BackgroundPrinter {
+    pub(super) fn start(
+        logger: &Logger,
+        print: impl Fn(&str) + Send + 'static,
+    ) -> io::Result<Self> {
+        let (backlog, ended) = Backlog::start(print)?;
+        logger.change(|settings| settings.outputs.backlog = Some(backlog.clone()));
+        Ok(Self {
+            logger: logger.clone(),
+            lost: backlog.lost,
+            ended,
+        })
+    }
 }
 
 impl Drop for BackgroundPrinter {
     fn drop(&mut self) {
-        self.logger
-            .change(|settings| settings.outputs.backlog = None);
+        let is_own = |backlog: &mut Backlog| Arc::ptr_eq(&backlog.lost, &self.lost);
+        (self.logger).change(|settings| _ = settings.outputs.backlog.take_if(is_own));
         _ = self.ended.recv_timeout(PATIENCE);
     }
 }
@@ -83,5 +100,17 @@ mod tests {
         assert!(lines.len() >= MOST_WAITING && lines[0] == "0");
         let lost = offered - lines.len();
         assert!(notice.starts_with(&format!("{lost} lines")), "{notice}");
+    }
+
+    #[test]
+    fn dropping_a_printer_leaves_the_one_that_took_its_place() {
+        let (logger, (console, printed)) = (Logger::new(), sync_channel(1));
+        let first = BackgroundPrinter::start(&logger, |_| ()).unwrap();
+        let print = move |text: &str| console.send(text.to_owned()).unwrap();
+        let second = BackgroundPrinter::start(&logger, print).unwrap();
+        drop(first);
+        logger.during(|| tracing::warn!("heard"));
+        drop(second);
+        assert!(printed.recv().unwrap().contains("heard"));
     }
 }

@@ -8,6 +8,8 @@ use tracing::field::Field;
 
 use super::LogLevel;
 
+const MAX_MESSAGE_BYTES: usize = 16 << 10;
+
 /// What one `tracing` macro logged. It displays as ROS prints its logs:
 /// `[WARN] [1766649936.250000000] [BallDetector]: no field in sight`.
 #[derive(Clone, Debug)]
@@ -27,14 +29,11 @@ pub struct LogLine {
     pub file: Option<&'static str>,
     /// The line in that file.
     pub line: Option<u32>,
-    /// The message, then any other fields as `name=value`.
+    /// The message, then any other fields as `name=value`. Past 16 KiB it is cut, and ends in `…`.
     pub message: String,
 }
 
 impl LogLine {
-    /// The longest message, in bytes. A longer one is cut, and ends in `…`.
-    pub const MAX_MESSAGE_BYTES: usize = 16 << 10;
-
     pub(super) fn of(event: &tracing::Event<'_>) -> Self {
         let (metadata, task) = (event.metadata(), CurrentTask::get());
         Self {
@@ -68,8 +67,8 @@ fn message_of(event: &tracing::Event<'_>) -> String {
         true => fields.trim_start(),
         false => &fields,
     };
-    if message.len() > LogLine::MAX_MESSAGE_BYTES {
-        let end = message.floor_char_boundary(LogLine::MAX_MESSAGE_BYTES - '…'.len_utf8());
+    if message.len() > MAX_MESSAGE_BYTES {
+        let end = message.floor_char_boundary(MAX_MESSAGE_BYTES - '…'.len_utf8());
         message = format!("{}…", &message[..end]);
     }
     message

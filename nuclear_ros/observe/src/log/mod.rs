@@ -16,7 +16,6 @@ use tracing::{Event, Metadata, Subscriber};
 use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 
 pub use self::backlog::BackgroundPrinter;
-use self::backlog::Backlog;
 use self::level::Levels;
 pub use self::level::LogLevel;
 pub use self::line::LogLine;
@@ -109,13 +108,10 @@ impl Logger {
     /// # Errors
     /// [`Error::Write`] if the thread cannot start.
     pub fn print_in_background(&self) -> Result<BackgroundPrinter, Error> {
-        let (backlog, ended) = Backlog::start(outputs::print).map_err(|cause| Error::Write {
+        BackgroundPrinter::start(self, outputs::print).map_err(|cause| Error::Write {
             what: "the log in the background".to_owned(),
             cause,
-        })?;
-        self.change(|settings| settings.outputs.backlog = Some(backlog.clone()));
-        let logger = self.clone();
-        Ok(BackgroundPrinter { logger, ended })
+        })
     }
 
     /// Also appends each line to the file at `path`, in place of any earlier file. If a write fails

@@ -25,6 +25,8 @@ use crate::{Error, LogLine, LogListener, Logger};
 /// The writer polls, since waking it would cost each task a system call.
 const POLL_PERIOD: Duration = Duration::from_millis(10);
 
+/// How many tasks may wait to be written. Any more are lost, and counted.
+const TASK_QUEUE: usize = 1 << 15;
 /// Log lines can be long, so fewer of them may wait.
 const LINE_QUEUE: usize = 1024;
 
@@ -77,9 +79,6 @@ struct Logged {
 }
 
 impl Trace {
-    /// How many tasks may wait to be written. Any more are lost, and counted.
-    pub const QUEUE: usize = 1 << 15;
-
     /// Creates the file at `path`, or replaces an earlier trace there, and records the tasks that
     /// are created from now on.
     ///
@@ -129,7 +128,7 @@ impl Trace {
         output: impl Write + Send + 'static,
         what: String,
     ) -> Result<Self, Error> {
-        let (tasks, queued_tasks) = sync_channel(Self::QUEUE);
+        let (tasks, queued_tasks) = sync_channel(TASK_QUEUE);
         let (lines, queued_lines) = sync_channel(LINE_QUEUE);
         let shared = Arc::new(Shared::default());
         let writer = Writer {
@@ -195,7 +194,7 @@ impl Writer {
             // Read first, so that the last round takes all that was queued.
             let is_finished = self.shared.is_finished.load(Ordering::Acquire);
             let mut taken = 0;
-            for task in self.tasks.try_iter().take(Trace::QUEUE) {
+            for task in self.tasks.try_iter().take(TASK_QUEUE) {
                 timeline.task(&task)?;
                 taken += 1;
             }
@@ -206,7 +205,7 @@ impl Writer {
             if is_finished {
                 return timeline.end();
             }
-            if taken < Trace::QUEUE {
+            if taken < TASK_QUEUE {
                 thread::park_timeout(POLL_PERIOD);
             }
         }

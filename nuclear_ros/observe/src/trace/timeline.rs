@@ -12,9 +12,12 @@ use nuclear_ros_core::statistics::TaskRecord;
 use super::arrows::{Arrows, Effect};
 use super::{Logged, TraceSummary};
 
-/// How every trace starts.
+/// How every trace starts, whatever its format.
 pub(super) const OPENING: &str =
-    r#"[{"ph":"M","pid":1,"name":"process_name","args":{"name":"power plant"}}"#;
+    r#"[{"ph":"M","pid":1,"name":"process_name","args":{"name":"power plant""#;
+
+/// Raised when an event is renamed or changes its meaning, since users keep queries on them.
+const FORMAT: u32 = 1;
 
 pub(super) struct Timeline<W> {
     output: W,
@@ -27,7 +30,7 @@ pub(super) struct Timeline<W> {
 
 impl<W: Write> Timeline<W> {
     pub(super) fn begin(mut output: W, origin: Instant) -> io::Result<Self> {
-        output.write_all(OPENING.as_bytes())?;
+        write!(output, r#"{OPENING},"nuclear_ros_format":{FORMAT}}}}}"#)?;
         Ok(Self {
             output,
             origin,

@@ -128,5 +128,5 @@ fn a_huge_message_is_cut() {
     let (logger, heard, _listener) = quiet_logger();
     logger.during(|| tracing::info!("{}", "é".repeat(100_000)));
     let message = heard.recv().unwrap().message;
-    assert!(message.len() <= LogLine::MAX_MESSAGE_BYTES && message.ends_with("é…"));
+    assert!(message.len() <= 16 << 10 && message.ends_with("é…"));
 }

@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
@@ -81,6 +82,9 @@ fn one_frame() -> Vec<Value> {
         rig.frames(1);
         assert_eq!((summary.tasks, summary.lost), (5, 0));
     });
+    if !Path::new(FIXTURE).exists() {
+        fs::copy(&file, FIXTURE).unwrap();
+    } // ONCE
     serde_json::from_reader(file).unwrap()
 }
 
@@ -115,6 +119,30 @@ fn arrows_lead_from_inside_the_cause_to_the_start_of_each_effect() {
     assert_eq!(ends, Vec::from_iter(effects.map(time)));
 }
 
+/// What [`one_frame`] wrote in the first release.
+const FIXTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1.json");
+
+#[test]
+fn todays_trace_has_the_events_of_the_first_release_and_may_replace_its_file() {
+    let fields = |events: &[Value]| {
+        let of_event = |event: &Value| {
+            let objects = [event, &event["args"]].map(Value::as_object);
+            let keys = objects.into_iter().flatten().flat_map(|it| it.keys());
+            let kind = format!("{} {}", event["ph"], event["cat"]);
+            Vec::from_iter(keys.map(|key| format!("{kind} {key}")))
+        };
+        BTreeSet::from_iter(events.iter().flat_map(of_event))
+    };
+    let today = one_frame();
+    let first: Vec<Value> = serde_json::from_slice(&fs::read(FIXTURE).unwrap()).unwrap();
+    assert_eq!(today[0]["args"]["nuclear_ros_format"], 1);
+    assert!(fields(&today).is_superset(&fields(&first)));
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::copy(FIXTURE, &file).unwrap();
+    assert!(Trace::start(Rig::new().0.handle(), &file).is_ok());
+}
+
 /// Stalls until its sender is dropped, and then has room for so many bytes.
 struct Disk(Receiver<()>, usize);
 
@@ -135,7 +163,7 @@ impl Write for Disk {
 fn a_stalled_disk_blocks_no_task_and_what_does_not_fit_is_counted() {
     let (mut rig, (stall, stalled)) = (Rig::new(), mpsc::channel());
     let trace = Trace::start_into(rig.0.handle(), Disk(stalled, usize::MAX)).unwrap();
-    let frames = Trace::QUEUE / 4;
+    let frames = 32_768 / 4;
     rig.frames(frames);
     drop(stall);
     let summary = trace.finish().unwrap();

@@ -1,13 +1,13 @@
 //! What a capture holds besides its messages. docs/crash-capture.md describes it: users keep these
 //! files, so every later release must read what this one writes.
 
-use crate::format::Table;
+use crate::format::{Table, check_version};
 use serde::{Deserialize, Serialize};
 
 /// The name of the MCAP metadata record that makes a file a capture.
 pub(crate) const METADATA: &str = "nuclear_ros.capture";
 
-const VERSION: &str = "1";
+const VERSION: u32 = 1;
 
 /// A failure, and where its arguments are.
 #[derive(Debug)]
@@ -44,7 +44,7 @@ impl Manifest {
     pub(super) fn to_metadata(&self) -> Table {
         let parameters = serde_json::to_string(&self.parameters).expect("it has no map");
         let entries = [
-            ("version", VERSION),
+            ("version", &VERSION.to_string()),
             ("reaction", &self.reaction),
             ("kind", &self.kind),
             ("cause", &self.cause),
@@ -60,12 +60,7 @@ impl Manifest {
                 .cloned()
                 .ok_or(format!("it has no `{key}`"))
         };
-        let version = take("version")?;
-        if version != VERSION {
-            return Err(format!(
-                "its format is version {version:?}, and this release reads {VERSION}: use a later one"
-            ));
-        }
+        check_version(metadata.get("version"), VERSION)?;
         Ok(Self {
             reaction: take("reaction")?,
             kind: take("kind")?,
@@ -98,11 +93,4 @@ pub(super) fn without_paths(name: &str) -> String {
     let in_path = |character: char| character.is_alphanumeric() || "_:{}".contains(character);
     let paths = name.split_inclusive(|character| !in_path(character));
     paths.filter_map(|path| path.rsplit("::").next()).collect()
-}
-
-pub(super) fn no_codec(message: &str) -> String {
-    format!(
-        "{message} has no codec: derive Serialize and Deserialize for it, and add \
-         `#[message(codec = record::msgpack())]`"
-    )
 }

@@ -33,7 +33,6 @@
 //! # Ok::<(), nuclear_ros::BoxError>(())
 //! ```
 
-mod error;
 mod folder;
 pub(crate) mod format;
 mod reactor;
@@ -43,7 +42,6 @@ mod restore;
 mod saved;
 mod write;
 
-pub use error::CaptureError;
 pub use reactor::CrashCapture;
 pub use rerun::{Capture, Rerun};
 pub use restore::Restore;

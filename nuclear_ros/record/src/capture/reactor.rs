@@ -41,13 +41,13 @@ impl CrashCapture {
     }
 
     /// Sets how many captures of one reaction are kept. The default is 3.
-    pub fn per_reaction(mut self, captures: usize) -> Self {
+    pub fn max_per_reaction(mut self, captures: usize) -> Self {
         self.limits.per_reaction = captures;
         self
     }
 
     /// Sets how many captures are kept in all. The default is 100.
-    pub fn in_all(mut self, captures: usize) -> Self {
+    pub fn max_captures(mut self, captures: usize) -> Self {
         self.limits.in_all = captures;
         self
     }

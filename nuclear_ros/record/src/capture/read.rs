@@ -2,7 +2,7 @@
 
 use super::format::{METADATA, Manifest};
 use crate::format::key;
-use crate::player::file::{McapFile, Message};
+use crate::mcap_file::{McapFile, Message};
 use nuclear_ros_core::BoxError;
 use std::path::Path;
 

@@ -2,15 +2,17 @@
 
 use super::format::without_paths;
 use super::read::Contents;
-use super::{CaptureError, Restore, Saved};
+use super::{Restore, Saved};
+use crate::Error;
 use nuclear_ros_core::{Message, Probe};
 use std::any::{Any, type_name};
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// A file that [`CrashCapture`](super::CrashCapture) wrote.
 pub struct Capture {
+    path: PathBuf,
     pub(super) contents: Contents,
     /// One `Probe` for each type that has been emitted or asked for.
     probes: Mutex<Vec<Box<dyn Any + Send>>>,
@@ -18,14 +20,17 @@ pub struct Capture {
 
 impl Capture {
     /// Reads the whole file.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, CaptureError> {
+    ///
+    /// # Errors
+    /// If it is missing, damaged, no capture, or of a later format.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let contents = Contents::read(path).map_err(|cause| CaptureError::Open {
+        let contents = Contents::read(path);
+        Ok(Self {
             path: path.to_owned(),
-            cause: cause.to_string(),
-        })?;
-        let probes = Mutex::default();
-        Ok(Self { contents, probes })
+            contents: contents.map_err(|cause| Error::new("open the capture", path, cause))?,
+            probes: Mutex::default(),
+        })
     }
 
     /// The reaction that failed, as in `BallDetector::detect`.
@@ -42,26 +47,27 @@ impl Capture {
     /// not caught, so a test fails and a debugger stops where the robot did.
     ///
     /// The reactor's own state is not in a capture: set `reactor` up as the failure needs it.
+    ///
+    /// # Errors
+    /// If what was saved does not fit the function's parameters.
     pub fn rerun<R, Signature, F: Rerun<R, Signature>>(
         &self,
         reactor: &mut R,
         reaction: F,
-    ) -> Result<F::Output, CaptureError> {
-        let mismatch = |cause| CaptureError::Mismatch {
-            saved: self.contents.manifest.signature(),
-            wanted: without_paths(&F::parameters().join(", ")),
-            cause,
+    ) -> Result<F::Output, Error> {
+        let (manifest, parameters) = (&self.contents.manifest, F::parameters(Sealed));
+        let mismatch = |cause| {
+            let (saved, wanted) = (manifest.signature(), without_paths(&parameters.join(", ")));
+            let cause = format_args!("{saved} does not fit fn({wanted}): {cause}");
+            Error::new("rerun", &self.path, cause)
         };
-        let (saved, wanted) = (
-            self.contents.manifest.parameters.len(),
-            F::parameters().len(),
-        );
+        let (saved, wanted) = (manifest.parameters.len(), parameters.len());
         if saved != wanted {
             return Err(mismatch(format!(
                 "its count of parameters was {saved}, and is now {wanted}"
             )));
         }
-        reaction.call(reactor, self).map_err(mismatch)
+        reaction.call(reactor, self, Sealed).map_err(mismatch)
     }
 
     /// Removes and returns what has been sent through `Emit<T>` parameters, oldest first.
@@ -94,6 +100,7 @@ impl fmt::Debug for Capture {
 }
 
 /// A function that takes the reactor `R` by reference, and then parameters that are [`Restore`].
+/// It cannot be implemented elsewhere.
 #[diagnostic::on_unimplemented(
     message = "this function cannot be run on a capture",
     note = "it must take `&{R}` or `&mut {R}`, and then at most 12 parameters that implement `Restore`",
@@ -104,11 +111,15 @@ pub trait Rerun<R, Signature> {
     type Output;
 
     #[doc(hidden)]
-    fn parameters() -> Vec<&'static str>;
+    fn parameters(_: Sealed) -> Vec<&'static str>;
 
     #[doc(hidden)]
-    fn call(self, reactor: &mut R, capture: &Capture) -> Result<Self::Output, String>;
+    fn call(self, reactor: &mut R, capture: &Capture, _: Sealed) -> Result<Self::Output, String>;
 }
+
+/// No other crate can name it, so none can implement or call the methods that take it.
+#[allow(unreachable_pub)]
+pub struct Sealed;
 
 /// Implements `Rerun` for each prefix of the list, and for both receivers.
 macro_rules! rerun {
@@ -120,11 +131,11 @@ macro_rules! rerun {
         {
             type Output = O;
 
-            fn parameters() -> Vec<&'static str> {
+            fn parameters(_: Sealed) -> Vec<&'static str> {
                 vec![$(type_name::<$input>()),*]
             }
 
-            fn call(self, reactor: &mut R, capture: &Capture) -> Result<O, String> {
+            fn call(self, reactor: &mut R, capture: &Capture, _: Sealed) -> Result<O, String> {
                 Ok(self(reactor, $(capture.argument::<$input>($index)?),*))
             }
         }

@@ -1,8 +1,9 @@
 //! One parameter's values, as they are read back.
 
 use super::Capture;
-use super::format::{Stored, no_codec, without_paths};
+use super::format::{Stored, without_paths};
 use super::read::Encoded;
+use crate::{codec, format};
 use nuclear_ros_core::{BoxError, Emit, Message, Source, Time};
 use std::fmt;
 use std::time::Duration;
@@ -36,7 +37,7 @@ impl<'a> Saved<'a> {
     pub fn message<T: Message>(&mut self) -> Result<T, BoxError> {
         let name = without_paths(T::name());
         let saved = self.encoded(&name)?;
-        let codec = T::CODEC.ok_or_else(|| no_codec(&name))?;
+        let codec = T::CODEC.ok_or_else(|| codec::missing(&name))?;
         let layout = codec.layout();
         let then = saved.layout();
         let now = (layout.encoding, &*layout.version.to_string());
@@ -65,11 +66,11 @@ impl<'a> Saved<'a> {
         }
     }
 
-    /// Takes a source. Its name is leaked, as that of any source that is not compiled in.
+    /// Takes a source.
     pub fn source(&mut self) -> Result<Source, BoxError> {
         match self.values.split_off_first() {
             Some(Stored::Source(None)) => Ok(Source::NONE),
-            Some(Stored::Source(Some(name))) => Ok(Source::new(name.clone().leak())),
+            Some(Stored::Source(Some(name))) => Ok(format::source(name)?),
             other => Err(self.unexpected("a source", other)),
         }
     }

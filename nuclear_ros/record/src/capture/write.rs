@@ -1,6 +1,7 @@
 //! Turns a failure into the bytes of an MCAP file.
 
-use super::format::{METADATA, Manifest, Parameter, Stored, no_codec, without_paths};
+use super::format::{METADATA, Manifest, Parameter, Stored, without_paths};
+use crate::codec;
 use crate::format::{key, to_log_time};
 use mcap::records::{MessageHeader, Metadata};
 use mcap::{McapError, McapResult, WriteOptions, Writer};
@@ -8,7 +9,6 @@ use nuclear_ros_core::extend::{AnyMessage, Value};
 use nuclear_ros_core::{Failure, FailureKind, Layout, Time};
 use std::collections::BTreeMap;
 use std::io::Cursor;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// A panic's message may quote a whole image, and readers limit the size of metadata.
 const LONGEST_CAUSE: usize = 1 << 20;
@@ -122,10 +122,9 @@ impl Draft {
 fn encode(message: &AnyMessage) -> Result<(Vec<u8>, Layout), String> {
     let name = without_paths(message.name());
     let mut payload = Vec::new();
-    match catch_unwind(AssertUnwindSafe(|| message.encode(&mut payload))) {
-        Ok(Some(Ok(layout))) => Ok((payload, layout)),
-        Ok(Some(Err(error))) => Err(format!("{name} could not be encoded: {error}")),
-        Ok(None) => Err(no_codec(&name)),
-        Err(_) => Err(format!("the codec of {name} panicked")),
+    match codec::guarded(|| message.encode(&mut payload).transpose()) {
+        Ok(Some(layout)) => Ok((payload, layout)),
+        Ok(None) => Err(codec::missing(&name)),
+        Err(error) => Err(format!("{name} could not be encoded: {error}")),
     }
 }

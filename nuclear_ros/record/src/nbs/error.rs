@@ -1,13 +1,12 @@
 //! Why an NBS file could not be used.
 
-use crate::PlaybackError;
 use std::io;
 use std::path::{Path, PathBuf};
 
 /// Why an NBS file could not be used. Damage inside one is no error: it is skipped and logged.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-pub enum NbsError {
+pub enum Error {
     /// The operating system could not open or read a recording or its index.
     #[error("cannot read {}: {cause}", path.display())]
     #[non_exhaustive]
@@ -44,7 +43,7 @@ pub enum NbsError {
     },
 }
 
-impl NbsError {
+impl Error {
     pub(super) fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
         |cause| Self::Read {
             path: path.to_owned(),
@@ -58,17 +57,16 @@ impl NbsError {
             cause,
         }
     }
-}
 
-impl From<NbsError> for PlaybackError {
-    fn from(error: NbsError) -> Self {
-        let (path, cause) = match error {
-            NbsError::Read { path, cause } | NbsError::Write { path, cause } => {
-                (path, cause.to_string())
+    /// As a player reports it.
+    pub(super) fn in_playback(self) -> crate::Error {
+        let playing = crate::Error::playing;
+        match self {
+            Self::Read { path, cause } | Self::Write { path, cause } => {
+                playing(&path, cause.to_string())
             }
-            NbsError::NotNbs { path } => (path, "it is not an NBS file".to_owned()),
-            NbsError::Unwritable { path, cause } => (path, cause),
-        };
-        Self { path, cause }
+            Self::NotNbs { path } => playing(&path, "it is not an NBS file".to_owned()),
+            Self::Unwritable { path, cause } => playing(&path, cause),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! The `.idx` file beside a recording: a record of each packet, in the same order.
 
 use super::window::Window;
-use super::{NbsError, Packet};
+use super::{Error, Packet};
 use nuclear_ros_core::Time;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -74,7 +74,7 @@ pub(super) struct Index {
 
 impl Index {
     /// Opens the index of `recording`, if it has one.
-    pub(super) fn beside(recording: &Path) -> Result<Option<Self>, NbsError> {
+    pub(super) fn beside(recording: &Path) -> Result<Option<Self>, Error> {
         // Offsets do not change when a recording is compressed later, so its index still serves.
         let before_gzip =
             (recording.extension() == Some("gz".as_ref())).then(|| recording.with_extension("idx"));
@@ -83,7 +83,7 @@ impl Index {
             return Ok(None);
         };
         Ok(Some(Self {
-            window: Window::open(&path).map_err(NbsError::reading(&path))?,
+            window: Window::open(&path).map_err(Error::reading(&path))?,
             path,
             is_stale: false,
         }))
@@ -99,8 +99,8 @@ impl Index {
     }
 
     /// Gives the packet at `offset` its subtype and stamp, and returns whether they are known.
-    pub(super) fn complete(&mut self, packet: &mut Packet, offset: u64) -> Result<bool, NbsError> {
-        let record = self.seek(offset).map_err(NbsError::reading(&self.path))?;
+    pub(super) fn complete(&mut self, packet: &mut Packet, offset: u64) -> Result<bool, Error> {
+        let record = self.seek(offset).map_err(Error::reading(&self.path))?;
         let fits = |record: &Record| {
             record.type_hash == packet.type_hash && record.size as usize == packet.size()
         };
@@ -114,11 +114,8 @@ impl Index {
     }
 
     /// Says that the recording has ended.
-    pub(super) fn end(&mut self) -> Result<(), NbsError> {
-        let rest = self
-            .window
-            .ahead(1)
-            .map_err(NbsError::reading(&self.path))?;
+    pub(super) fn end(&mut self) -> Result<(), Error> {
+        let rest = self.window.ahead(1).map_err(Error::reading(&self.path))?;
         self.is_stale |= !rest.is_empty();
         self.is_stale |= self.window.broken().is_some();
         Ok(())

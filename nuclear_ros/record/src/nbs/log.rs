@@ -2,7 +2,7 @@
 
 use super::index::Index;
 use super::scanner::{Damage, Scanner};
-use super::{NbsError, Packet};
+use super::{Error, Packet};
 use std::path::Path;
 
 /// A packet, and where it was found.
@@ -27,7 +27,7 @@ pub(crate) struct Log {
 }
 
 impl Log {
-    pub(crate) fn open(path: &Path) -> Result<Self, NbsError> {
+    pub(crate) fn open(path: &Path) -> Result<Self, Error> {
         Ok(Self {
             scanner: Scanner::open(path)?,
             index: Index::beside(path)?,
@@ -59,7 +59,7 @@ impl Log {
         self.index.as_ref().map(Index::path)
     }
 
-    fn read(&mut self) -> Result<Option<Entry>, NbsError> {
+    fn read(&mut self) -> Result<Option<Entry>, Error> {
         let Some((offset, mut packet)) = self.scanner.next()? else {
             self.index.as_mut().map(Index::end).transpose()?;
             return Ok(None);
@@ -78,7 +78,7 @@ impl Log {
 
 /// Ends after the first error.
 impl Iterator for Log {
-    type Item = Result<Entry, NbsError>;
+    type Item = Result<Entry, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if self.has_ended {

@@ -33,8 +33,8 @@ mod scanner;
 mod window;
 mod writer;
 
-pub use error::NbsError;
-pub use packet::{MAX_PAYLOAD, Packet, type_hash};
+pub use error::Error;
+pub use packet::{Packet, type_hash};
 pub use player::Player;
 pub use reader::Reader;
 pub use rebuild::rebuild_index;

@@ -1,6 +1,6 @@
 //! A new file that is being written, plain or under gzip.
 
-use super::NbsError;
+use super::Error;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use std::fs::File;
@@ -37,8 +37,8 @@ pub(super) struct Output {
 
 impl Output {
     /// Fails if the file exists.
-    pub(super) fn create(path: &Path, is_compressed: bool) -> Result<Self, NbsError> {
-        let file = File::create_new(path).map_err(NbsError::writing(path))?;
+    pub(super) fn create(path: &Path, is_compressed: bool) -> Result<Self, Error> {
+        let file = File::create_new(path).map_err(Error::writing(path))?;
         let sink = match is_compressed {
             true => Sink::Gzip(GzEncoder::new(file, Compression::fast())),
             false => Sink::Plain(file),
@@ -53,20 +53,20 @@ impl Output {
         &self.path
     }
 
-    pub(super) fn write(&mut self, bytes: &[u8]) -> Result<(), NbsError> {
+    pub(super) fn write(&mut self, bytes: &[u8]) -> Result<(), Error> {
         let written = self.sink.write_all(bytes);
-        written.map_err(NbsError::writing(&self.path))
+        written.map_err(Error::writing(&self.path))
     }
 
-    pub(super) fn flush(&mut self) -> Result<(), NbsError> {
-        self.sink.flush().map_err(NbsError::writing(&self.path))
+    pub(super) fn flush(&mut self) -> Result<(), Error> {
+        self.sink.flush().map_err(Error::writing(&self.path))
     }
 
-    pub(super) fn finish(self) -> Result<(), NbsError> {
+    pub(super) fn finish(self) -> Result<(), Error> {
         let finish = || match self.sink.into_inner()? {
             Sink::Plain(file) => file.sync_all(),
             Sink::Gzip(encoder) => encoder.finish()?.sync_all(),
         };
-        finish().map_err(NbsError::writing(&self.path))
+        finish().map_err(Error::writing(&self.path))
     }
 }

@@ -7,7 +7,7 @@ use std::fmt;
 pub(super) const MARKER: [u8; 3] = [0xE2, 0x98, 0xA2];
 
 /// The longest payload that is read or written, in bytes. A longer one is taken for damage.
-pub const MAX_PAYLOAD: usize = 64 << 20;
+pub(super) const MAX_PAYLOAD: usize = 64 << 20;
 
 /// The hash by which an NBS file names a type. A protobuf message's name is its full dotted one.
 ///
@@ -33,7 +33,7 @@ pub struct Packet {
     pub subtype: u32,
     /// When its data was valid. Only the index has it, so without one it is `time`.
     pub stamp: Time,
-    /// The message's bytes, which are usually protobuf.
+    /// The message's bytes, which are usually protobuf. A file holds up to 64 MiB of them.
     pub payload: Vec<u8>,
 }
 

@@ -2,12 +2,11 @@
 
 use super::reel::{Item, Reel};
 use super::routes::{Outlet, Routes};
-use super::{NbsError, Reader, type_hash};
-use crate::player::pace::{self, Pace};
-use crate::player::{PlaybackEnded, PlaybackError, cue};
-use nuclear_ros_core::extend::{Stage, TriggerSource};
-use nuclear_ros_core::{Codec, Message, PlantHandle, Priority, Reactions, Reactor};
-use nuclear_ros_core::{Source, Time, TimeTravel};
+use super::{Error, Reader, type_hash};
+use crate::PlaybackEnded;
+use crate::player::pace::{self, Plan, Schedule};
+use nuclear_ros_core::extend::TriggerSource;
+use nuclear_ros_core::{Codec, Message, Priority, Reactions, Reactor, Source};
 use std::fmt;
 use std::path::Path;
 use std::time::Duration;
@@ -23,44 +22,32 @@ pub struct Player {
     next: Option<Item>,
     messages: Vec<Box<Bind>>,
     routes: Routes,
-    rate: Option<f64>,
-    window: (Duration, Duration),
-    /// From when it is installed.
-    cues: Option<Cues>,
-    /// The timer time at the start of the window.
-    began: Time,
-    pace: Option<Pace>,
-    error: Option<PlaybackError>,
+    plan: Plan,
+    /// From when it is installed, with what triggers `play`.
+    schedule: Option<(Schedule, TriggerSource)>,
+    error: Option<crate::Error>,
 }
 
 type Bind = dyn FnOnce(&mut Reactions<Player>) -> Outlet + Send;
 
-struct Cues {
-    play: TriggerSource,
-    stop: TriggerSource,
-}
-
 impl Player {
     /// Opens the files, to be played together as a [`Reader`] merges them.
-    pub fn open(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, NbsError> {
+    pub fn open(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
         Ok(Self {
             reel: Reel::new(Reader::open(paths)?),
             next: None,
             messages: Vec::new(),
             routes: Routes::default(),
-            rate: None,
-            window: (Duration::ZERO, Duration::MAX),
-            cues: None,
-            began: Time::ZERO,
-            pace: None,
+            plan: Plan::WHOLE,
+            schedule: None,
             error: None,
         })
     }
 
     /// Emits a `T` for each packet of the type called `name`. A payload that `codec` cannot decode
     /// is logged and skipped.
-    pub fn message<T: Message>(mut self, name: impl Into<String>, codec: Codec<T>) -> Self {
-        let name = name.into();
+    pub fn message<T: Message>(mut self, name: &str, codec: Codec<T>) -> Self {
+        let name = name.to_owned();
         let bind = |reactions: &mut Reactions<Self>| Outlet::new(name, codec, reactions.emitter());
         self.messages.push(Box::new(bind));
         self
@@ -75,97 +62,66 @@ impl Player {
     /// Plays at `rate` times real time. The default is 1 on the real clock, and no limit on the
     /// virtual one.
     pub fn rate(mut self, rate: f64) -> Self {
-        self.rate = Some(rate);
+        self.plan.rate = Some(rate);
         self
     }
 
     /// Skips what comes earlier than this after the first packet.
     pub fn start(mut self, start: Duration) -> Self {
-        self.window.0 = start;
+        self.plan.start = start;
         self
     }
 
     /// Ends this long after the first packet.
     pub fn end(mut self, end: Duration) -> Self {
-        self.window.1 = end;
+        self.plan.end = end;
         self
     }
 
-    fn wind_to_start(&mut self) -> Result<(), String> {
-        let (start, end) = self.window;
-        if let Some(rate) = self.rate.filter(|rate| !(*rate > 0.0 && rate.is_finite())) {
-            return Err(format!("the rate must be positive, found {rate}"));
-        } else if start > end {
-            return Err(format!(
-                "the end, {end:?}, comes before the start, {start:?}"
-            ));
-        }
-        self.next = self.reel.next_from(start).map_err(|it| it.to_string())?;
-        match self.reel.position() {
-            last if last < start => Err(format!(
-                "the recording lasts {last:.3?}, so it cannot start at {start:?}"
-            )),
-            _ => Ok(()),
-        }
+    fn wind(&mut self) -> Result<(), crate::Error> {
+        self.plan.check().map_err(|cause| self.error(cause))?;
+        self.next = (self.reel.next_from(self.plan.start)).map_err(Error::in_playback)?;
+        let length = self.reel.timeline.position();
+        (self.plan.check_length(length)).map_err(|cause| self.error(cause))
     }
 
-    fn set_clock(&mut self, plant: PlantHandle) {
-        if let Some(first) = &self.next {
-            let start = first.packet.time - (first.position - self.window.0);
-            plant.clock().travel(start, TimeTravel::Relative);
-        }
-        plant.clock().set_rate(self.rate.unwrap_or(1.0));
+    fn error(&self, cause: impl fmt::Display) -> crate::Error {
+        crate::Error::playing(self.reel.reader.first_path(), cause)
     }
 
-    fn begin(&mut self, plant: PlantHandle) {
+    fn schedule(&mut self) -> Option<&mut Schedule> {
+        Some(&mut self.schedule.as_mut()?.0)
+    }
+
+    fn begin(&mut self) {
         if !self.routes.sources.is_empty() {
             for path in self.reel.reader.unindexed() {
                 tracing::warn!("{} has no index, so all its subtypes are 0", path.display());
             }
         }
-        self.began = plant.clock().timer_time();
-        self.pace = self.rate.map(Pace::new);
-        self.cue_next(&plant);
+        if let Some((schedule, play)) = &mut self.schedule {
+            schedule.begin();
+            schedule.fire_at(play, self.reel.timeline.position());
+        }
     }
 
-    fn play(&mut self, plant: PlantHandle) -> Option<PlaybackEnded> {
-        let Some(item) = self.next.take().filter(|it| it.position <= self.window.1) else {
-            self.cues.as_ref()?.stop.fire();
-            let (error, skipped) = (self.error.clone(), self.routes.end());
-            return Some(PlaybackEnded { error, skipped });
+    fn play(&mut self) -> Option<PlaybackEnded> {
+        let Some(item) = self.next.take().filter(|it| it.position <= self.plan.end) else {
+            let nothing_taken = self.routes.nothing_taken().map(|cause| self.error(cause));
+            let (error, skipped) = (self.error.take().or(nothing_taken), self.routes.end());
+            return Some(self.schedule()?.end(error, skipped));
         };
+        let (schedule, play) = self.schedule.as_ref()?;
         if item.follows_jump {
-            let (from, to) = (plant.clock().now(), item.packet.time);
-            tracing::warn!("the recording's time jumps from {from} s to {to} s");
-            plant.clock().travel(to, TimeTravel::Relative);
+            schedule.jump(item.packet.time);
         }
         self.routes.play(&item.packet);
         match self.reel.next_from(Duration::ZERO) {
             Ok(next) => self.next = next,
-            Err(error) => self.error = Some(error.into()),
+            Err(error) => self.error = Some(error.in_playback()),
         }
-        self.cue_next(&plant);
+        schedule.fire_at(play, self.reel.timeline.position());
         None
-    }
-
-    fn cue_next(&self, plant: &PlantHandle) {
-        let Some(Cues { play, .. }) = &self.cues else {
-            return;
-        };
-        let due = self.began + (self.reel.position().min(self.window.1) - self.window.0);
-        pace::fire_at(play, due, plant.clock());
-    }
-
-    fn keep_pace(&mut self, plant: PlantHandle) {
-        if let Some(pace) = &self.pace {
-            let played = plant.clock().timer_time() - self.began;
-            pace.wait(played, || plant.is_stopping());
-        }
-    }
-
-    fn stop(&mut self, plant: PlantHandle) -> Result<(), PlaybackError> {
-        plant.shutdown();
-        self.error.take().map_or(Ok(()), Err)
     }
 }
 
@@ -173,21 +129,15 @@ impl Reactor for Player {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         let messages = std::mem::take(&mut self.messages).into_iter();
         self.routes.outlets = messages.map(|bind| bind(reactions)).collect();
-        if let Err(cause) = self.wind_to_start() {
-            // Or those who wait for it would be reported too.
-            reactions.will_emit::<PlaybackEnded>();
-            return reactions.refuse(cause);
+        if let Err(error) = self.wind() {
+            return pace::refuse(reactions, error);
         }
-        (reactions.on(Self::set_clock)).declare(|it| it.trigger_at(Stage::Setup));
         reactions.on(Self::begin).startup();
-        if self.rate.is_some() && reactions.plant().clock().is_virtual() {
-            let pace = reactions.on(Self::keep_pace).every(pace::PERIOD);
-            pace.priority(Priority::Realtime);
-        }
-        self.cues = Some(Cues {
-            play: cue(reactions.on(Self::play), Priority::Idle),
-            stop: cue(reactions.on(Self::stop), Priority::Idle),
-        });
+        let time = self.reel.timeline.time_at(self.plan.start);
+        self.schedule = Some((
+            Schedule::bind(self.plan, time, reactions, Self::schedule),
+            pace::cue(reactions.on(Self::play), Priority::Idle),
+        ));
     }
 }
 

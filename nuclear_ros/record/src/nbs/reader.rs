@@ -1,7 +1,7 @@
 //! Reads recordings as one stream of packets.
 
 use super::log::{IndexState, Log};
-use super::{NbsError, Packet};
+use super::{Error, Packet};
 use nuclear_ros_core::Time;
 use std::collections::BTreeMap;
 use std::fmt;
@@ -15,12 +15,12 @@ pub struct Reader {
     logs: Vec<Log>,
     /// The next packet of each log, by its time and then the log's place.
     waiting: BTreeMap<(Time, usize), Packet>,
-    error: Option<NbsError>,
+    error: Option<Error>,
 }
 
 impl Reader {
     /// Opens the files, each plain or under gzip, and their indexes where they have any.
-    pub fn open(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, NbsError> {
+    pub fn open(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<Self, Error> {
         let mut reader = Self {
             logs: Vec::new(),
             waiting: BTreeMap::new(),
@@ -38,6 +38,10 @@ impl Reader {
         self.logs.iter().map(|log| log.damage().bytes).sum()
     }
 
+    pub(super) fn first_path(&self) -> &Path {
+        self.logs.first().map_or(Path::new("nothing"), Log::path)
+    }
+
     /// The files that have no index.
     pub(super) fn unindexed(&self) -> impl Iterator<Item = &Path> {
         let logs = self.logs.iter();
@@ -45,7 +49,7 @@ impl Reader {
             .map(Log::path)
     }
 
-    fn read_ahead(&mut self, place: usize) -> Result<(), NbsError> {
+    fn read_ahead(&mut self, place: usize) -> Result<(), Error> {
         let log = &mut self.logs[place];
         let before = log.index_state();
         if let Some(entry) = log.next().transpose()? {
@@ -63,7 +67,7 @@ impl Reader {
 }
 
 impl Iterator for Reader {
-    type Item = Result<Packet, NbsError>;
+    type Item = Result<Packet, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
         if let Some(error) = self.error.take() {

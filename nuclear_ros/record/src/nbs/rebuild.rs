@@ -3,7 +3,7 @@
 use super::index::{self, Record};
 use super::log::{IndexState, Log};
 use super::output::Output;
-use super::{NbsError, Packet};
+use super::{Error, Packet};
 use std::fs;
 use std::path::Path;
 
@@ -15,11 +15,11 @@ use std::path::Path;
 pub fn rebuild_index(
     recording: impl AsRef<Path>,
     mut describe: impl FnMut(&mut Packet),
-) -> Result<bool, NbsError> {
+) -> Result<bool, Error> {
     rebuild(recording.as_ref(), &mut describe)
 }
 
-fn rebuild(recording: &Path, describe: &mut dyn FnMut(&mut Packet)) -> Result<bool, NbsError> {
+fn rebuild(recording: &Path, describe: &mut dyn FnMut(&mut Packet)) -> Result<bool, Error> {
     let path = index::path_for(recording);
     if has_sound_index(recording, &path)? {
         return Ok(false);
@@ -33,7 +33,7 @@ fn rebuild(recording: &Path, describe: &mut dyn FnMut(&mut Packet)) -> Result<bo
     Ok(true)
 }
 
-fn has_sound_index(recording: &Path, index: &Path) -> Result<bool, NbsError> {
+fn has_sound_index(recording: &Path, index: &Path) -> Result<bool, Error> {
     let mut log = Log::open(recording)?;
     if log.index_path() != Some(index) {
         return Ok(false);
@@ -42,11 +42,7 @@ fn has_sound_index(recording: &Path, index: &Path) -> Result<bool, NbsError> {
     Ok(log.index_state() == IndexState::Sound)
 }
 
-fn write(
-    log: Log,
-    mut index: Output,
-    describe: &mut dyn FnMut(&mut Packet),
-) -> Result<(), NbsError> {
+fn write(log: Log, mut index: Output, describe: &mut dyn FnMut(&mut Packet)) -> Result<(), Error> {
     for entry in log {
         let mut entry = entry?;
         let mut record = Record::of(&entry.packet, entry.offset);
@@ -59,10 +55,10 @@ fn write(
     index.finish()
 }
 
-fn replace(index: &Path, draft: &Path) -> Result<(), NbsError> {
+fn replace(index: &Path, draft: &Path) -> Result<(), Error> {
     if index.exists() {
         let old = index.with_added_extension("old");
-        fs::rename(index, &old).map_err(NbsError::writing(&old))?;
+        fs::rename(index, &old).map_err(Error::writing(&old))?;
     }
-    fs::rename(draft, index).map_err(NbsError::writing(index))
+    fs::rename(draft, index).map_err(Error::writing(index))
 }

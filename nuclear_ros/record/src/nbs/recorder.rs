@@ -1,6 +1,6 @@
 //! The reactor that writes an NBS file.
 
-use super::{NbsError, Packet, Writer, type_hash};
+use super::{Error, Packet, Writer, type_hash};
 use nuclear_ros_core::{Binding, Source, Time, Trigger};
 use nuclear_ros_core::{BoxError, Codec, Inline, Message, Pool, Priority, Reactions, Reactor};
 use std::collections::BTreeMap;
@@ -30,7 +30,7 @@ type Bind = dyn FnOnce(&mut Reactions<Recorder>) + Send;
 
 impl Recorder {
     /// Creates the file and its index, as a [`Writer`] does.
-    pub fn create(path: impl AsRef<Path>) -> Result<Self, NbsError> {
+    pub fn create(path: impl AsRef<Path>) -> Result<Self, Error> {
         Ok(Self {
             writer: Some(Writer::create(path)?),
             messages: Vec::new(),
@@ -63,20 +63,20 @@ impl Recorder {
         self
     }
 
-    fn flush(&mut self) -> Result<(), NbsError> {
+    fn flush(&mut self) -> Result<(), Error> {
         self.with_writer(Writer::flush)
     }
 
-    fn finish(&mut self) -> Result<(), NbsError> {
+    fn finish(&mut self) -> Result<(), Error> {
         self.writer.take().map_or(Ok(()), Writer::finish)
     }
 
     fn with_writer(
         &mut self,
-        write: impl FnOnce(&mut Writer) -> Result<(), NbsError>,
-    ) -> Result<(), NbsError> {
+        write: impl FnOnce(&mut Writer) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let result = self.writer.as_mut().map_or(Ok(()), write);
-        if let Err(NbsError::Write { .. }) = result {
+        if let Err(Error::Write { .. }) = result {
             self.writer = None;
         }
         result

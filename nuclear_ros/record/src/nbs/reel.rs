@@ -1,12 +1,8 @@
-//! Packets on one time line, which starts at zero and never goes back.
+//! Packets, each with its position.
 
-use super::{NbsError, Packet, Reader};
-use nuclear_ros_core::Time;
+use super::{Error, Packet, Reader};
+use crate::player::timeline::Timeline;
 use std::time::Duration;
-
-/// A larger step in time, either way, is no pause in the run. The robot's clock was set, another
-/// run begins, or the time is damaged.
-const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
 pub(super) struct Item {
     /// The time since the start.
@@ -17,47 +13,29 @@ pub(super) struct Item {
 
 pub(super) struct Reel {
     pub(super) reader: Reader,
-    /// The time of day at position zero, as if it had always run as it does now.
-    origin: Option<Time>,
-    position: Duration,
+    pub(super) timeline: Timeline,
 }
 
 impl Reel {
     pub(super) fn new(reader: Reader) -> Self {
-        Self {
-            reader,
-            origin: None,
-            position: Duration::ZERO,
-        }
-    }
-
-    /// That of the last item that was read.
-    pub(super) fn position(&self) -> Duration {
-        self.position
+        let timeline = Timeline::default();
+        Self { reader, timeline }
     }
 
     /// The next item that is not before `start`.
-    pub(super) fn next_from(&mut self, start: Duration) -> Result<Option<Item>, NbsError> {
-        while let Some(packet) = self.reader.next() {
-            let item = self.place(packet?);
-            if item.position >= start {
-                return Ok(Some(item));
+    pub(super) fn next_from(&mut self, start: Duration) -> Result<Option<Item>, Error> {
+        for packet in &mut self.reader {
+            let packet = packet?;
+            let follows_jump = self.timeline.jump_if_far(packet.time);
+            let position = self.timeline.advance(packet.time);
+            if position >= start {
+                return Ok(Some(Item {
+                    position,
+                    follows_jump,
+                    packet,
+                }));
             }
         }
         Ok(None)
-    }
-
-    fn place(&mut self, packet: Packet) -> Item {
-        let origin = self.origin.get_or_insert(packet.time);
-        let follows_jump = packet.time.abs_diff(*origin + self.position) > LONGEST_PAUSE;
-        if follows_jump {
-            *origin = packet.time - self.position;
-        }
-        self.position = self.position.max(packet.time - *origin);
-        Item {
-            position: self.position,
-            follows_jump,
-            packet,
-        }
     }
 }

@@ -3,7 +3,6 @@
 use super::{Packet, type_hash};
 use nuclear_ros_core::{BoxError, Codec, Emit, Message, Source};
 use std::collections::{BTreeMap, BTreeSet};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// Damage can invent types without end.
 const MAX_LISTED_TYPES: usize = 1000;
@@ -25,8 +24,7 @@ pub(super) struct Outlet {
 impl Outlet {
     pub(super) fn new<T: Message>(name: String, codec: Codec<T>, emit: Emit<T>) -> Self {
         let play = move |payload: &[u8], source| {
-            let message = catch_unwind(AssertUnwindSafe(|| codec.decode(payload)));
-            let message = message.or(Err("its codec panicked"))??;
+            let message = crate::codec::guarded(|| codec.decode(payload))?;
             match source {
                 Some(source) => emit.in_source(source).send(message),
                 None => emit.send(message),
@@ -77,6 +75,12 @@ impl Routes {
         if !is_taken && self.skipped.len() < MAX_LISTED_TYPES && self.skipped.insert(hash) {
             tracing::info!("skipping the type {hash:#018x}, which nothing here takes");
         }
+    }
+
+    /// Says so if every packet was skipped, since such a replay only seems to have worked.
+    pub(super) fn nothing_taken(&self) -> Option<&'static str> {
+        (!self.skipped.is_empty() && self.outlets.iter().all(|it| it.packets == 0))
+            .then_some("nothing here takes any of its types")
     }
 
     /// Logs what went wrong with each outlet, and returns the types that had none.

@@ -2,7 +2,7 @@
 
 use super::packet::{Header, MARKER, MAX_PAYLOAD};
 use super::window::{STEP, Window};
-use super::{NbsError, Packet};
+use super::{Error, Packet};
 use memchr::memmem::Finder;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -36,10 +36,10 @@ pub(super) struct Scanner {
 }
 
 impl Scanner {
-    pub(super) fn open(path: &Path) -> Result<Self, NbsError> {
-        let mut window = Window::open(path).map_err(NbsError::reading(path))?;
+    pub(super) fn open(path: &Path) -> Result<Self, Error> {
+        let mut window = Window::open(path).map_err(Error::reading(path))?;
         let start = window.ahead(MARKER.len());
-        let is_recognised = MARKER.starts_with(start.map_err(NbsError::reading(path))?);
+        let is_recognised = MARKER.starts_with(start.map_err(Error::reading(path))?);
         Ok(Self {
             path: path.to_owned(),
             window,
@@ -62,15 +62,15 @@ impl Scanner {
     }
 
     /// The next packet and its offset. It is not to be called again after the end.
-    pub(super) fn next(&mut self) -> Result<Option<(u64, Packet)>, NbsError> {
+    pub(super) fn next(&mut self) -> Result<Option<(u64, Packet)>, Error> {
         let expected = self.window.offset();
         loop {
             let offset = self.window.offset();
-            match self.look().map_err(NbsError::reading(&self.path))? {
+            match self.look().map_err(Error::reading(&self.path))? {
                 Found::Packet(header) => {
                     self.is_recognised = true;
                     self.skipped(expected, offset - expected);
-                    let packet = self.take(&header).map_err(NbsError::reading(&self.path))?;
+                    let packet = self.take(&header).map_err(Error::reading(&self.path))?;
                     return Ok(Some((offset, packet)));
                 }
                 // A file that has lost its start still has a header within one packet's length.
@@ -84,7 +84,7 @@ impl Scanner {
                 }
                 Found::Junk(_) | Found::End => {
                     let path = self.path.clone();
-                    return Err(NbsError::NotNbs { path });
+                    return Err(Error::NotNbs { path });
                 }
             }
         }

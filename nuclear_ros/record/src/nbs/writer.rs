@@ -3,7 +3,7 @@
 use super::index::{self, Record};
 use super::output::Output;
 use super::packet::{Header, MAX_PAYLOAD};
-use super::{NbsError, Packet};
+use super::{Error, Packet};
 use nuclear_ros_core::Time;
 use std::fs;
 use std::path::Path;
@@ -21,7 +21,7 @@ pub struct Writer {
 impl Writer {
     /// Creates the file, under gzip if its name ends in `.gz` or `.nbz`, and an index with `.idx`
     /// added to that name. It is an error if either exists.
-    pub fn create(path: impl AsRef<Path>) -> Result<Self, NbsError> {
+    pub fn create(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let is_compressed = path
             .extension()
@@ -37,7 +37,7 @@ impl Writer {
     }
 
     /// Appends a packet.
-    pub fn write(&mut self, packet: &Packet) -> Result<(), NbsError> {
+    pub fn write(&mut self, packet: &Packet) -> Result<(), Error> {
         let length = packet.payload.len();
         if length > MAX_PAYLOAD {
             return Err(self.refuse(format!("it has {length} bytes, of at most {MAX_PAYLOAD}")));
@@ -54,13 +54,13 @@ impl Writer {
     }
 
     /// Hands all packets so far to the operating system, so that they outlive the process.
-    pub fn flush(&mut self) -> Result<(), NbsError> {
+    pub fn flush(&mut self) -> Result<(), Error> {
         self.packets.flush()?;
         self.index.flush()
     }
 
     /// Completes both files, and waits until they are on the disk.
-    pub fn finish(self) -> Result<(), NbsError> {
+    pub fn finish(self) -> Result<(), Error> {
         self.packets.finish()?;
         self.index.finish()
     }
@@ -72,8 +72,8 @@ impl Writer {
         }
     }
 
-    fn refuse(&self, cause: String) -> NbsError {
+    fn refuse(&self, cause: String) -> Error {
         let path = self.packets.path().to_owned();
-        NbsError::Unwritable { path, cause }
+        Error::Unwritable { path, cause }
     }
 }

@@ -8,13 +8,14 @@ use std::time::Duration;
 
 use nuclear_ros_config::Settings;
 use nuclear_ros_core::extend::TriggerSource;
-use nuclear_ros_core::{PlantHandle, Priority, Time, TimeTravel};
+use nuclear_ros_core::{Priority, Time};
 
-use super::file::Message;
+use super::pace::Schedule;
+use super::passed::Passed;
 use super::reel::{Content, Reel};
 use super::routes::Routes;
-use super::{pace, tuning};
-use crate::format::{Event, Table};
+use super::tuning;
+use crate::format::Event;
 
 /// After this many messages of one instant, the plant deals with them before it gets more.
 const MAX_BATCH: usize = 16;
@@ -25,58 +26,15 @@ const LOOKAHEAD: Duration = Duration::from_secs(1);
 pub(super) struct Cues {
     /// It has `Idle`, and each track's priority.
     pub(super) play: BTreeMap<Priority, TriggerSource>,
-    pub(super) stop: TriggerSource,
     pub(super) end: TriggerSource,
 }
 
 pub(super) struct Deck {
-    pub(super) plant: PlantHandle,
+    pub(super) schedule: Schedule,
     pub(super) routes: Routes,
     pub(super) cues: Cues,
-    /// The positions between which it plays.
-    pub(super) window: (Duration, Duration),
     pub(super) passed: Passed,
-    /// The timer time at the start of the window.
-    pub(super) began: Time,
-    /// Whether the recorded run was stopping by now.
-    pub(super) is_stopping: bool,
     pub(super) fault: Option<String>,
-}
-
-/// What still holds of the part before the window.
-#[derive(Default)]
-pub(super) struct Passed {
-    /// The last of each channel.
-    messages: BTreeMap<u16, Message>,
-    pub(super) settings: Table,
-    /// The time of day at the start of the window.
-    pub(super) time: Time,
-    has_stopped: bool,
-}
-
-impl Passed {
-    pub(super) fn up_to(start: Duration, reel: &mut Reel, settings: Table) -> Self {
-        let mut passed = Self {
-            settings,
-            ..Self::default()
-        };
-        loop {
-            passed.time = reel.origin() + start;
-            match reel.peek() {
-                Ok(Some(item)) if item.position < start => {}
-                Ok(_) => return passed,
-                Err(damage) => tracing::warn!("passing over a part of the recording: {damage}"),
-            }
-            match reel.pop().map(|item| item.content) {
-                Some(Content::Message(it)) => _ = passed.messages.insert(it.channel.id, it),
-                Some(Content::Event(Event::Settings { values }, _)) => {
-                    passed.settings.extend(values);
-                }
-                Some(Content::Event(Event::Stopping, _)) => passed.has_stopped = true,
-                Some(Content::Event(..)) | None => {}
-            }
-        }
-    }
 }
 
 /// What is next on the reel.
@@ -89,9 +47,9 @@ struct Next {
 
 impl Deck {
     /// Plays what was emitted while the recorded plant started, or what is latched from before.
-    pub(super) fn begin(&mut self, reel: &mut Reel, is_recording: bool) {
-        self.began = self.plant.clock().timer_time();
-        let result = self.play_prologue(reel, is_recording);
+    pub(super) fn begin(&mut self, reel: &mut Reel) {
+        self.schedule.begin();
+        let result = self.play_prologue(reel);
         self.cue(reel, result.map(|()| false));
     }
 
@@ -100,11 +58,7 @@ impl Deck {
         self.cue(reel, result);
     }
 
-    pub(super) fn played(&self) -> Duration {
-        self.plant.clock().timer_time() - self.began
-    }
-
-    fn play_prologue(&mut self, reel: &mut Reel, is_recording: bool) -> Result<(), String> {
+    fn play_prologue(&mut self, reel: &mut Reel) -> Result<(), String> {
         for channel in reel.file.channels().filter(|it| it.topic != Event::TOPIC) {
             self.routes.priority(channel)?;
         }
@@ -116,9 +70,9 @@ impl Deck {
             }
         }
         if self.passed.has_stopped {
-            self.apply(Event::Stopping, self.passed.time);
+            self.schedule.stop_as_recorded();
         }
-        while is_recording
+        while reel.is_recording
             && let Some(item) = reel.peek()?
             && item.position.is_zero()
             && matches!(item.content, Content::Message(_))
@@ -159,17 +113,20 @@ impl Deck {
     fn apply(&mut self, event: Event, time: Time) {
         match event {
             // In a task of its own, after all else: the plant may stop by itself, as it did then.
-            Event::Stopping => self.is_stopping = self.cues.stop.fire(),
-            Event::Jump { .. } => self.plant.clock().travel(time, TimeTravel::Relative),
-            Event::Settings { values } => tuning::apply(&Settings::of(&self.plant), values),
+            Event::Stopping => self.schedule.stop_as_recorded(),
+            Event::Jump { .. } => self.schedule.jump(time),
+            Event::Settings { values } => {
+                tuning::apply(&Settings::of(&self.schedule.plant), values);
+            }
             Event::Started | Event::Unknown => {}
         }
     }
 
-    /// Finds the next item in the window that needs a task.
+    /// Finds the next item of the plan that needs a task.
     fn next(&mut self, reel: &mut Reel) -> Result<Option<Next>, String> {
-        let horizon = self.window.0 + self.played() + LOOKAHEAD;
-        while let Some(item) = reel.peek()?.filter(|it| it.position <= self.window.1) {
+        let plan = self.schedule.plan;
+        let horizon = plan.start + self.schedule.played() + LOOKAHEAD;
+        while let Some(item) = reel.peek()?.filter(|it| it.position <= plan.end) {
             let position = item.position;
             let priority = match &item.content {
                 Content::Event(..) => None,
@@ -199,13 +156,12 @@ impl Deck {
                 let cue = priority.map_or_else(most_urgent, |it| self.cues.play.get(&it));
                 (cue.expect("each priority has its reaction"), next.position)
             }
-            Ok((None, _)) => (&self.cues.end, reel.position().min(self.window.1)),
+            Ok((None, _)) => (&self.cues.end, reel.timeline.position()),
             Err(fault) => {
                 self.fault = Some(fault);
                 (&self.cues.end, Duration::ZERO)
             }
         };
-        let due = self.began + position.saturating_sub(self.window.0);
-        pace::fire_at(cue, due, self.plant.clock());
+        self.schedule.fire_at(cue, position);
     }
 }

@@ -1,6 +1,6 @@
 //! Where each channel's messages go.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use nuclear_ros_bridge::__private::{Line, Wiretap};
@@ -8,10 +8,11 @@ use nuclear_ros_bridge::Direction;
 use nuclear_ros_core::{BoxError, Emit, Message, PlantHandle, Priority, Source};
 use nuclear_ros_interfaces::RosType;
 
-use super::file::{self, Channel};
-use crate::Track;
-use crate::format::{CDR, key};
+use crate::format::{self, CDR, key};
+use crate::mcap_file::{self, Channel};
+use crate::text::printable;
 use crate::track::Form;
+use crate::{Track, codec};
 
 type Play = Box<dyn Fn(usize, Option<Source>, &[u8]) -> Result<(), BoxError> + Send + Sync>;
 
@@ -34,7 +35,7 @@ impl Outlet {
             is_latched: track.is_latched,
             forms,
             play: Box::new(move |form, source, payload| {
-                let message = decoders[form](payload)?;
+                let message = codec::guarded(|| decoders[form](payload))?;
                 match source {
                     Some(source) => emit.in_source(source).send(message),
                     None => emit.send(message),
@@ -94,7 +95,7 @@ pub(super) struct Routes {
     outlets: Vec<Outlet>,
     known: BTreeMap<u16, (Arc<Channel>, Route)>,
     /// The topics that nothing takes.
-    pub(super) skipped: Vec<String>,
+    pub(super) skipped: BTreeSet<String>,
 }
 
 impl Routes {
@@ -106,7 +107,7 @@ impl Routes {
             wiretap,
             outlets,
             known: BTreeMap::new(),
-            skipped: Vec::new(),
+            skipped: BTreeSet::new(),
         }
     }
 
@@ -135,7 +136,7 @@ impl Routes {
         })
     }
 
-    pub(super) fn play(&mut self, message: &file::Message) -> Result<(), String> {
+    pub(super) fn play(&mut self, message: &mcap_file::Message) -> Result<(), String> {
         let (channel, payload) = (&message.channel, &message.payload);
         match self.route(channel)? {
             Route::Track {
@@ -143,8 +144,7 @@ impl Routes {
                 form,
                 source,
             } => (self.outlets[outlet].play)(form, source, payload).map_err(|cause| {
-                // The cause may quote the file, at any length.
-                let cause = String::from_iter(cause.to_string().escape_debug().take(300));
+                let cause = printable(&cause.to_string());
                 format!(
                     "the message of {channel} at {} s cannot be read: {cause}",
                     message.time
@@ -159,6 +159,18 @@ impl Routes {
         Ok(())
     }
 
+    /// Says so if every topic was skipped, since such a replay only seems to have worked.
+    pub(super) fn nothing_taken(&self) -> Option<String> {
+        let is_skipped = |(_, route): &(_, Route)| matches!(route, Route::Skip);
+        (!self.skipped.is_empty() && self.known.values().all(is_skipped)).then(|| {
+            let topics = Vec::from_iter(self.skipped.iter().map(String::as_str)).join(", ");
+            format!(
+                "nothing here takes any of its topics: {}",
+                printable(&topics)
+            )
+        })
+    }
+
     fn route(&mut self, channel: &Arc<Channel>) -> Result<Route, String> {
         let known = self.known.get(&channel.id);
         if let Some((_, route)) = known.filter(|(known, _)| Arc::ptr_eq(known, channel)) {
@@ -168,7 +180,7 @@ impl Routes {
             Some(outlet) => Route::Track {
                 outlet,
                 form: self.outlets[outlet].form_of(channel)?,
-                source: (channel.get(key::SOURCE)).map(|name| Source::new(name.to_owned().leak())),
+                source: channel.get(key::SOURCE).map(format::source).transpose()?,
             },
             None => self.route_topic(channel),
         };
@@ -201,7 +213,7 @@ impl Routes {
             Some(fault) => tracing::warn!("skipping {channel}: {fault}"),
             None => tracing::info!("skipping {channel}, which nothing here takes"),
         }
-        self.skipped.push(channel.topic.clone());
+        self.skipped.insert(channel.topic.clone());
         Route::Skip
     }
 

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
+use crate::Error;
+
 /// Reads a recorder's counts from any thread, even after its plant has ended. Get it from
 /// [`Recorder::counters`](crate::Recorder::counters).
 #[derive(Clone, Debug)]
@@ -20,7 +22,7 @@ pub struct RecorderCounts {
     /// The size of the file.
     pub bytes: u64,
     /// Why the recording ended early, if it did.
-    pub error: Option<String>,
+    pub error: Option<Error>,
 }
 
 impl RecorderCounters {
@@ -31,6 +33,16 @@ impl RecorderCounters {
     /// The counts so far.
     pub fn read(&self) -> RecorderCounts {
         self.0.lock().clone()
+    }
+
+    /// Whether the recording has got this far. Ask after the plant has been dropped, to know that
+    /// the file was completed.
+    ///
+    /// # Errors
+    /// If it ended early, as on a full disk. Single messages that were [lost](RecorderCounts::lost)
+    /// are no error.
+    pub fn check(&self) -> Result<(), Error> {
+        self.read().error.map_or(Ok(()), Err)
     }
 
     pub(super) fn update<R>(&self, change: impl FnOnce(&mut RecorderCounts) -> R) -> R {

@@ -28,9 +28,9 @@ pub use self::counters::{RecorderCounters, RecorderCounts};
 use self::destination::Destination;
 use self::queue::Queue;
 use self::writer::Writer;
-use crate::Track;
 use crate::format::{Event, Table};
 use crate::track::Form;
+use crate::{Error, Track, codec};
 
 /// The reactor that records a run to an MCAP file: every topic of the plant's
 /// [`Bridge`](nuclear_ros_bridge::Bridge), as rosbag2 would, and the messages that it is told of.
@@ -45,14 +45,16 @@ use crate::track::Form;
 /// struct Range { metres: f32 }
 ///
 /// let recorder = Recorder::new("run.mcap").message::<Range>();
+/// let counters = recorder.counters();
 /// PowerPlant::builder().install(recorder).run()?; // with the robot's own reactors
+/// counters.check()?;
 /// # Ok::<(), nuclear_ros::BoxError>(())
 /// ```
 ///
 /// An emitter encodes its message and queues it, and a thread writes the queue four times a second.
 /// Once 64 MiB wait, messages are lost and [counted](Self::counters). On the virtual clock the plant
 /// waits instead, so that none is. If the disk fills or takes nothing for five seconds of such a
-/// wait, the recording ends there and the plant runs on.
+/// wait, the recording ends there and the plant runs on: [`RecorderCounters::check`] tells.
 ///
 /// The plant fails to build if the file exists or cannot be made. The file is complete when the
 /// plant has been dropped.
@@ -209,9 +211,7 @@ impl Reactor for Recorder {
         let path = self.path.clone();
         let destination = match Destination::claim(&path, self.may_overwrite) {
             Ok(destination) => destination,
-            Err(cause) => {
-                return reactions.refuse(format!("cannot record to {}: {cause}", path.display()));
-            }
+            Err(cause) => return reactions.refuse(Error::recording(&path, cause)),
         };
         let plant = reactions.plant().clone();
         let queue = Arc::new(Queue::new(path, plant.clock().clone(), self.counters()));
@@ -283,7 +283,7 @@ fn tap_track<T: Message>(
         };
         drop(channels);
         let message = message.downcast().expect("it taps its type's route");
-        match (track.encode)(&message) {
+        match codec::guarded(|| (track.encode)(&message)) {
             Ok(payload) => queue.push(&channel, payload),
             Err(cause) => queue.lose(&channel, &cause),
         }

@@ -9,6 +9,7 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 
 use super::channel::Channel;
 use super::counters::RecorderCounters;
+use crate::Error;
 use crate::format::Event;
 
 /// The most that waits or is being written.
@@ -232,7 +233,7 @@ impl Queue {
         (state.waiting, state.being_written) = Default::default();
         self.counters.update(|counts| {
             counts.lost += lost;
-            counts.error = Some(cause.clone());
+            counts.error = Some(Error::recording(&self.path, &cause));
         });
         // A line of the log may itself be recorded.
         MutexGuard::unlocked(state, || {

@@ -7,6 +7,7 @@ mod tally;
 
 use self::table::Row;
 use self::tally::{Bytes, Tally};
+use crate::Error;
 use crate::text::printable;
 use std::fmt;
 use std::fs::{self, File};
@@ -32,32 +33,23 @@ struct Contents {
     rows: Vec<Row>,
 }
 
-/// Why a file cannot be summarised. It prints as the path and the cause.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot summarise {}: {}", printable(&path.to_string_lossy()), printable(cause))]
-pub struct SummaryError {
-    path: PathBuf,
-    cause: String,
-}
-
 impl Summary {
     /// Reads the whole file, whatever its name, with little of it in memory. A file that is damaged
     /// or cut short is summarised as far as it can be read.
     ///
     /// An NBS file has only the hashes of its types. Those that are among `type_names` are named.
-    pub fn of(path: impl Into<PathBuf>, type_names: &[&str]) -> Result<Self, SummaryError> {
-        let path = path.into();
-        match read(&path, type_names) {
-            Ok((size, contents)) => Ok(Self {
-                path,
-                size,
-                contents,
-            }),
-            Err(error) => {
-                let cause = error.to_string();
-                Err(SummaryError { path, cause })
-            }
-        }
+    ///
+    /// # Errors
+    /// If it cannot be opened, or is neither MCAP nor NBS.
+    pub fn of(path: impl AsRef<Path>, type_names: &[&str]) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let (size, contents) = read(path, type_names)
+            .map_err(|cause| Error::new("summarise", path, printable(&cause.to_string())))?;
+        Ok(Self {
+            path: path.to_owned(),
+            size,
+            contents,
+        })
     }
 }
 

@@ -3,8 +3,8 @@
 use super::Contents;
 use super::table::Rows;
 use crate::capture::format::{METADATA, Manifest};
-use crate::format::{key, record};
-use crate::player::file::{Channel, McapFile};
+use crate::format::{self, key, record};
+use crate::mcap_file::{Channel, McapFile};
 use std::io;
 use std::path::Path;
 
@@ -66,8 +66,12 @@ fn kind_of(file: &McapFile) -> (&'static str, Facts) {
         let facts = Manifest::from_metadata(metadata).map(capture_facts);
         let facts = facts.unwrap_or_else(|fault| vec![("Failure", format!("unknown: {fault}"))]);
         ("MCAP, a crash capture", facts)
-    } else if file.metadata(record::RUN).is_some() {
-        ("MCAP, a nuclear_ros recording", recording_facts(file))
+    } else if let Some(run) = file.metadata(record::RUN) {
+        let facts = match format::check_recording(run) {
+            Ok(()) => recording_facts(file),
+            Err(fault) => vec![("Format", fault)],
+        };
+        ("MCAP, a nuclear_ros recording", facts)
     } else {
         ("MCAP", Vec::new())
     }

@@ -3,21 +3,21 @@
 use super::Contents;
 use super::table::Rows;
 use crate::nbs::log::{IndexState, Log};
-use crate::nbs::{NbsError, type_hash};
+use crate::nbs::{Error, type_hash};
 use std::io;
 use std::path::Path;
 
 pub(super) fn read(path: &Path, type_names: &[&str]) -> io::Result<Contents> {
     scan(path, type_names).map_err(|error| match error {
-        NbsError::NotNbs { .. } if path.extension() == Some("idx".as_ref()) => {
+        Error::NotNbs { .. } if path.extension() == Some("idx".as_ref()) => {
             io::Error::other("it seems to be an index: name its recording, without `.idx`")
         }
-        NbsError::NotNbs { .. } => io::Error::other("it is neither an MCAP nor an NBS file"),
+        Error::NotNbs { .. } => io::Error::other("it is neither an MCAP nor an NBS file"),
         other => io::Error::other(other),
     })
 }
 
-fn scan(path: &Path, type_names: &[&str]) -> Result<Contents, NbsError> {
+fn scan(path: &Path, type_names: &[&str]) -> Result<Contents, Error> {
     let (mut log, mut rows) = (Log::open(path)?, Rows::new());
     for entry in &mut log {
         let packet = entry?.packet;

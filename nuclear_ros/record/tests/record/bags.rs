@@ -10,6 +10,7 @@ use nuclear_ros::bridge::{Qos, Topic, Transport};
 use nuclear_ros::interfaces::RosMessage;
 use nuclear_ros::msg::{rcl_interfaces, std_msgs};
 use nuclear_ros::record::Player;
+use nuclear_ros::{Clock, Time};
 
 use crate::rover::*;
 use crate::topics::{Order, obedient};
@@ -68,24 +69,39 @@ fn a_bag_of_any_layout_feeds_imports_in_order_of_time() {
 }
 
 #[test]
-fn a_gap_of_years_in_a_bag_is_left_out() {
+fn a_gap_of_years_in_a_bag_is_left_out_and_the_clock_jumps_with_it() {
     let (_folder, path) = new_path();
     let messages = [0, 1, 900_000_000, 900_000_001].map(|second| ("/orders", STRING, second));
     write_bag(&path, WriteOptions::new(), &messages);
-    let player = Player::open(&path).unwrap().end(ms(2000));
-    assert_eq!(
-        orders(player, "orders").0,
-        ["0", "1", "900000000", "900000001"]
-    );
+    let (player, clock) = (Player::open(&path).unwrap(), Clock::simulated());
+    let plant = virtual_plant().clock(clock.clone()).install(player);
+    let (orders, _) = play::<Order>(plant.install(obedient("orders", Transport::None)));
+    assert_eq!(orders.len(), 4);
+    assert_eq!(clock.timer_time(), Time::ZERO + ms(2000));
+    assert_eq!(clock.now(), Time::ZERO + ms(2_600_000_001_000));
+
+    let late = Player::open(&path).unwrap().start(ms(3000));
+    let error = virtual_plant().install(late).build().unwrap_err();
+    assert!(error.to_string().contains("lasts 2.000s, so it"), "{error}");
+}
+
+/// The topics of a bag of which a plant that imports `topic` takes nothing.
+fn refused_topics(player: Player, topic: &str) -> Vec<String> {
+    let plant = virtual_plant().install(obedient(topic, Transport::None));
+    let (orders, ended) = play::<Order>(plant.install(player));
+    let error = ended.error.as_ref().unwrap().to_string();
+    let cause = format!("takes any of its topics: {}", ended.skipped.join(", "));
+    assert!(orders.is_empty() && error.ends_with(&cause), "{error}");
+    ended.skipped.clone()
 }
 
 #[test]
-fn a_topic_of_another_type_is_listed_and_skipped() {
+fn a_topic_of_another_type_is_skipped_and_a_bag_of_only_such_is_an_error() {
     let (_folder, path) = new_path();
-    let messages = [("/orders", "other_msgs/msg/Text", 1)];
+    let messages = ["a/msg/Text", "b/msg/Text"].map(|ros_type| ("/orders", ros_type, 1));
     write_bag(&path, WriteOptions::new(), &messages);
-    let played = orders(Player::open(&path).unwrap(), "orders");
-    assert_eq!(played, (vec![], vec!["/orders".to_owned()]));
+    let skipped = refused_topics(Player::open(&path).unwrap(), "orders");
+    assert_eq!(skipped, ["/orders"]);
 }
 
 #[test]
@@ -110,14 +126,13 @@ fn rosbag2_samples_feed_imports_and_list_the_rest() {
     let (greetings, skipped) = orders(sample("talker.mcap"), "topic");
     let expected = (0..10).map(|count| format!("Hello, world! {count}"));
     assert_eq!(greetings, Vec::from_iter(expected));
-    assert_eq!(skipped, ["/rosout", "/parameter_events"]);
+    assert_eq!(skipped, ["/parameter_events", "/rosout"]);
 
     let node = obedient("absent", Transport::None);
     let node = node.import_with("rosout", |line: rcl_interfaces::Log| Order(line.msg));
     let (lines, _) = play::<Order>(virtual_plant().install(node).install(sample("talker.mcap")));
     assert_eq!(lines[9].0, "Publishing: 'Hello, world! 9'");
 
-    let (none, skipped) = orders(sample("cdr_test_0.mcap"), "test_topic");
-    assert_eq!(none, [""; 0]);
-    assert_eq!(skipped, ["/test_topic", "/array_topic"]);
+    let skipped = refused_topics(sample("cdr_test_0.mcap"), "test_topic");
+    assert_eq!(skipped, ["/array_topic", "/test_topic"]);
 }

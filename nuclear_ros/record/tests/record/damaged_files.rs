@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use mcap::{Compression, WriteOptions};
-use nuclear_ros::record::Player;
+use nuclear_ros::record::{Player, Summary};
 
 use crate::bags::write_bag;
 use crate::rover::*;
@@ -43,6 +43,8 @@ fn a_later_format_is_refused() {
     fs::write(&path, bytes).unwrap();
     let error = Player::open(&path).unwrap_err().to_string();
     assert!(error.contains("its format is 2, and this release reads format 1"));
+    let summary = Summary::of(&path, &[]).unwrap().to_string();
+    assert!(summary.contains("its format is 2"), "{summary}");
 }
 
 #[test]
@@ -83,6 +85,36 @@ fn damage_ends_the_replay_there_and_a_later_start_passes_it() {
     }
     let (ranges, ended) = ranges(Player::open(&path).unwrap().start(ms(2980)));
     assert_eq!((ranges, &ended.error), (vec![298, 299, 300], &None));
+}
+
+#[test]
+fn a_later_start_passes_a_damaged_first_chunk_too() {
+    let (_folder, path) = new_path();
+    record_sonar(&path, ms(3000));
+    let mut bytes = fs::read(&path).unwrap();
+    let chunk = chunk_offsets(&bytes)[0];
+    bytes[chunk + 100] ^= 0x0f;
+    fs::write(&path, bytes).unwrap();
+    let (none, ended) = ranges(Player::open(&path).unwrap());
+    let error = ended.error.as_ref().unwrap().to_string();
+    assert!(none.is_empty() && error.contains(&format!("damaged at byte {chunk}")));
+
+    let (ranges, ended) = ranges(Player::open(&path).unwrap().start(ms(2980)));
+    assert_eq!((ranges, &ended.error), (vec![298, 299, 300], &None));
+}
+
+#[test]
+fn a_start_beyond_all_that_can_be_read_fails_the_build_with_the_damage() {
+    let (_folder, path) = new_path();
+    record_sonar(&path, ms(3000));
+    let mut bytes = fs::read(&path).unwrap();
+    let length = chunk_offsets(&bytes)[1] + 7;
+    bytes[length] ^= 0x0f;
+    fs::write(&path, bytes).unwrap();
+    let player = Player::open(&path).unwrap().start(ms(2980));
+    let error = virtual_plant().install(player).build().unwrap_err();
+    let error = error.to_string();
+    assert!(error.contains("it is damaged") && error.contains("cannot start at 2.98s"));
 }
 
 /// In a process that cannot map 2 GiB, so that reserving such a length would abort it.

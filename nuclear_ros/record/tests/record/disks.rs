@@ -63,7 +63,11 @@ fn record_until_it_fails(path: &Path, cause: &str) -> u64 {
     run_for(ms(10_000), plant.install(Sonar::default()));
     assert_eq!(ranges.take().len(), 1001);
     let counts = counters.read();
-    assert!(counts.error.as_ref().unwrap().contains(cause), "{counts:?}");
+    let error = counters.check().unwrap_err();
+    assert!(
+        error.path() == path && error.to_string().contains(cause),
+        "{error}"
+    );
     let events = 2;
     assert_eq!(counts.written + counts.lost, 1001 + events);
     counts.written
@@ -140,6 +144,7 @@ fn on_real_threads_a_stalled_disk_blocks_no_emit_and_the_queue_is_bounded() {
     running.join().unwrap().unwrap();
     let counts = counters.read();
     assert_eq!((counts.written, counts.lost, counts.error), (65, 37, None));
+    assert_eq!(counters.check(), Ok(()));
     assert_eq!(counts.bytes, reading.join().unwrap() as u64);
 }
 

@@ -230,6 +230,33 @@ fn a_type_that_changed_without_a_new_version_ends_the_replay_with_an_error() {
 }
 
 #[test]
+fn a_codec_that_panics_costs_a_recording_one_message_and_ends_a_replay() {
+    let (_folder, path) = new_path();
+    let picky = |range: &Range| {
+        assert_ne!(range.millimetres, 1);
+        *range
+    };
+    let recorder = Recorder::new(&path).track(Track::stored_as(picky, Ok));
+    let (counters, heard) = (recorder.counters(), Probe::<Heard>::new());
+    let plant = virtual_plant().install(recorder).install(Sonar::default());
+    run_for(ms(30), plant.install(Listener).install(heard.clone()));
+    assert_eq!((heard.take().len(), counters.read().lost), (4, 1));
+
+    let picky = |range: Range| {
+        assert_ne!(range.millimetres, 2);
+        Ok(range)
+    };
+    let player = Player::open(&path).unwrap();
+    let player = player.track(Track::stored_as(|range: &Range| *range, picky));
+    let (ranges, ended) = play::<Range>(virtual_plant().install(player));
+    let error = ended.error.as_ref().unwrap().to_string();
+    assert!(
+        ranges.len() == 1 && error.ends_with("its codec panicked"),
+        "{error}"
+    );
+}
+
+#[test]
 fn a_type_with_no_codec_needs_a_stored_form() {
     let (_folder, path) = new_path();
     for (recorder, cause) in [

@@ -18,11 +18,10 @@ fn refusal<Signature>(reaction: impl Rerun<(), Signature, Output = ()>) -> Strin
 
 #[test]
 fn another_signature_is_refused_with_both_signatures() {
-    assert_eq!(
-        refusal(|(): &(), _: Trigger<Order>, _: Time| ()),
-        "Divider::divide(Trigger<Order>) cannot be run again as fn(Trigger<Order>, Time): \
+    assert!(refusal(|(): &(), _: Trigger<Order>, _: Time| ()).ends_with(
+        ".capture.mcap: Divider::divide(Trigger<Order>) does not fit fn(Trigger<Order>, Time): \
          its count of parameters was 1, and is now 2"
-    );
+    ));
     assert!(
         refusal(|(): &(), _: Trigger<Share>| ())
             .ends_with("parameter 1: expected Share, found Order")
@@ -91,7 +90,7 @@ fn a_later_format_and_a_file_that_is_no_capture_are_refused() {
     for (name, expected) in [
         (
             "nuclear_ros.capture",
-            "its format is version \"2\", and this release reads 1",
+            "its format is 2, and this release reads format 1",
         ),
         ("other", "it is an MCAP file, but not a capture"),
     ] {

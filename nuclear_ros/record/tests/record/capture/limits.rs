@@ -37,7 +37,7 @@ fn a_flood_of_failures_saves_the_first_three_and_queues_no_more() {
 #[test]
 fn restarts_share_the_limit_of_a_reaction_and_overwrite_nothing() {
     let folder = tempdir().unwrap();
-    let capture = CrashCapture::new(folder.path()).per_reaction(2);
+    let capture = CrashCapture::new(folder.path()).max_per_reaction(2);
     run(capture.clone(), &["first"]);
     let log = run(capture.clone(), &["second", "third"]);
     assert!(says(&log, "may hold only 2 captures of it"), "{log:?}");
@@ -59,7 +59,10 @@ fn the_limit_in_all_counts_other_reactions_captures_and_no_other_file() {
     for name in ["Other.react-1.capture.mcap", "game.mcap", "notes.txt"] {
         fs::write(folder.path().join(name), "").unwrap();
     }
-    let log = run(CrashCapture::new(folder.path()).in_all(2), &["a", "b"]);
+    let log = run(
+        CrashCapture::new(folder.path()).max_captures(2),
+        &["a", "b"],
+    );
     assert!(says(&log, "may hold only 2 captures."), "{log:?}");
     assert_eq!(names(&folder).len(), 4);
 }

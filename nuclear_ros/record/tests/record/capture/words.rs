@@ -209,7 +209,7 @@ fn what_cannot_be_encoded_is_named_and_the_rest_is_saved() {
         "{log:?}"
     );
     assert!(log.contains(&format!(
-        "{lacks} 3, With<Hostile>: the codec of Hostile panicked"
+        "{lacks} 3, With<Hostile>: Hostile could not be encoded: its codec panicked"
     )));
 
     let capture = only_capture(&folder);

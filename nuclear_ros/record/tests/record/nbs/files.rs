@@ -1,7 +1,7 @@
 //! Sound files.
 
 use super::*;
-use nuclear_ros::record::nbs::{MAX_PAYLOAD, NbsError};
+use nuclear_ros::record::nbs::Error;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use std::fs;
@@ -32,6 +32,15 @@ fn a_packet_and_its_record_are_laid_out_as_nuclear_lays_them() {
     let second = b"\x07\0\0\0\x02\x01\0\0\0\0\0\0\x1D\0\0\0\0\0\0\0\x1D\0\0\0";
     let index = gunzip(folder.path().join("a.nbs.idx"));
     assert_eq!(index[32..], [&hash[..], second].concat());
+}
+
+/// The fixture is what `Writer` made of these packets in the first release.
+#[test]
+fn a_recording_of_the_first_release_is_read_with_its_index() {
+    let mut packets = pings(3);
+    (packets[1].subtype, packets[1].stamp) = (7, Time::from_nanos(5));
+    let fixture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/pings.nbs.gz");
+    assert_eq!(read([fixture]), packets);
 }
 
 #[test]
@@ -96,14 +105,8 @@ fn a_packet_that_the_format_cannot_hold_is_refused_and_the_writer_goes_on() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("a.nbs");
     let mut writer = Writer::create(&path).unwrap();
-    for bad in [
-        packet("A", -1, ""),
-        packet("A", 0, vec![0; MAX_PAYLOAD + 1]),
-    ] {
-        assert!(matches!(
-            writer.write(&bad),
-            Err(NbsError::Unwritable { .. })
-        ));
+    for bad in [packet("A", -1, ""), packet("A", 0, vec![0; (64 << 20) + 1])] {
+        assert!(matches!(writer.write(&bad), Err(Error::Unwritable { .. })));
     }
     writer.write(&pings(1)[0]).unwrap();
     writer.finish().unwrap();

@@ -128,6 +128,15 @@ fn a_late_packet_is_played_at_once_and_a_jump_in_time_is_not_waited_for() {
 }
 
 #[test]
+fn a_file_of_which_nothing_is_taken_ends_with_an_error() {
+    let (_folder, paths) = files(&[&[packet("message.Pong", 1, "")]]);
+    let plant = PowerPlant::builder().clock(Clock::simulated());
+    let error = plant.stop_on_failure().install(player(&paths)).run();
+    let error = error.unwrap_err().to_string();
+    assert!(error.contains("0.nbs: nothing here takes any"), "{error}");
+}
+
+#[test]
 fn a_payload_that_does_not_decode_and_a_name_that_never_comes_are_logged() {
     let (_folder, paths) = files(&[&[packet(NAME, 1, [0xFF]), packet(NAME, 2, "good")]]);
     let (heard, log) = logged(|| play(player(&paths).message("Ping", TEXT)));

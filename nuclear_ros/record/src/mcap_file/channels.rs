@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::records::{Fault, Fields};
 use crate::format::{Table, key};
+use crate::text::printable;
 
 #[derive(PartialEq, Eq)]
 pub(crate) struct Channel {
@@ -26,9 +27,13 @@ impl Channel {
 /// Fit for a log, whatever the file holds.
 impl fmt::Display for Channel {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let plain = |text: &str| String::from_iter(text.escape_debug().take(200));
         let kind = self.get(key::TRACK).unwrap_or(&self.type_name);
-        write!(formatter, "{} ({})", plain(&self.topic), plain(kind))
+        write!(
+            formatter,
+            "{} ({})",
+            printable(&self.topic),
+            printable(kind)
+        )
     }
 }
 

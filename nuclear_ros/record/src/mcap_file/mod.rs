@@ -77,12 +77,9 @@ impl McapFile {
         matches!(self.outline.ending, Ending::Cut)
     }
 
-    /// What keeps the rest of the file from being found, if anything does.
-    pub(crate) fn damaged_ending(&self) -> Option<String> {
-        match &self.outline.ending {
-            Ending::Damaged(offset, fault) => Some(damaged(*offset, fault)),
-            Ending::Whole | Ending::Cut => None,
-        }
+    /// The earliest time in the next block, which is known even if its contents are damaged.
+    pub(crate) fn first_time(&self) -> Option<Time> {
+        Some(format::from_log_time(self.outline.blocks.last()?.first))
     }
 
     /// The latest time of the messages that are still to come, as far as the chunks tell.
