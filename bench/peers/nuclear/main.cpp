@@ -1,77 +1,10 @@
 // The benchmark's cases, written for C++ NUClear.
-//
-// No reaction asks for Sync: only one message is ever in flight, so none needs to pay for it.
-#include <memory>
-#include <nuclear>
-#include <utility>
+#include "co_messages.hpp"
+#include "inline_emits.hpp"
+#include "paced_cases.hpp"
+#include "rings.hpp"
 
-#include "stopwatch.hpp"
-
-using stopwatch::Stopwatch;
-
-constexpr int STAGES = 8;
-
-template <int Stage>
-struct Count {
-    explicit Count(std::uint64_t steps) : steps(steps) {}
-    std::uint64_t steps;
-};
-
-#ifdef NO_STATISTICS
-// NUClear gathers statistics for every task and has no setting against it. This is the internal
-// trait by which it keeps its own statistics messages from causing more statistics.
-template <int Stage>
-struct NUClear::dsl::operation::EmitStats<Count<Stage>> : std::false_type {};
-#endif
-
-// The first stage of the ring, which starts it, times it and ends it.
-struct Head : NUClear::Reactor {
-    Head(std::unique_ptr<NUClear::Environment> environment, Stopwatch& stopwatch)
-        : Reactor(std::move(environment)) {
-        on<Startup>().then([this] { emit(std::make_unique<Count<0>>(0)); });
-        on<Trigger<Count<0>>>().then([this, &stopwatch](const Count<0>& count) {
-            if (stopwatch.wants_more(count.steps)) {
-                emit(std::make_unique<Count<1>>(count.steps + 1));
-            } else {
-                powerplant.shutdown();
-            }
-        });
-    }
-};
-
-template <int Stage>
-struct Relay : NUClear::Reactor {
-    explicit Relay(std::unique_ptr<NUClear::Environment> environment) : Reactor(std::move(environment)) {
-        on<Trigger<Count<Stage>>>().then([this](const Count<Stage>& count) {
-            emit(std::make_unique<Count<(Stage + 1) % STAGES>>(count.steps + 1));
-        });
-    }
-};
-
-template <int... Index>
-void install_relays(NUClear::PowerPlant& plant, std::integer_sequence<int, Index...>) {
-    (plant.install<Relay<Index + 1>>(), ...);
-}
-
-struct InlineEmitter : NUClear::Reactor {
-    InlineEmitter(std::unique_ptr<NUClear::Environment> environment, Stopwatch& stopwatch, const std::uint64_t& received)
-        : Reactor(std::move(environment)) {
-        on<Startup>().then([this, &stopwatch, &received] {
-            // Stopping early, if an emit returns before its delivery, fails the run for want of samples.
-            for (std::uint64_t sent = 0; received == sent && stopwatch.wants_more(received);) {
-                emit<Scope::INLINE>(std::make_unique<Count<0>>(++sent));
-            }
-            powerplant.shutdown();
-        });
-    }
-};
-
-struct InlineReceiver : NUClear::Reactor {
-    InlineReceiver(std::unique_ptr<NUClear::Environment> environment, std::uint64_t& received)
-        : Reactor(std::move(environment)) {
-        on<Trigger<Count<0>>>().then([&received](const Count<0>& count) { received = count.steps; });
-    }
-};
+constexpr std::size_t STAGES = 8;
 
 int workers(const stopwatch::Request& request) {
     if (request.variant == "one_worker") return 1;
@@ -79,25 +12,26 @@ int workers(const stopwatch::Request& request) {
     throw request.unknown();
 }
 
-int main(int argc, char** argv) {
-    const auto request = stopwatch::Request::from_args(argc, argv);
-    Stopwatch stopwatch(request.plan);
-    std::uint64_t received = 0;
-
+void measure(const stopwatch::Request& request) {
+    const auto& name = request.case_name;
+    const auto plan = request.plan;
     NUClear::Configuration configuration;
     configuration.default_pool_concurrency = workers(request);
     NUClear::PowerPlant plant(configuration);
 
-    if (request.case_name == "chain") {
-        plant.install<Head>(stopwatch);
-        install_relays(plant, std::make_integer_sequence<int, STAGES - 1>());
-    } else if (request.case_name == "inline") {
-        plant.install<InlineEmitter>(stopwatch, received);
-        plant.install<InlineReceiver>(received);
-    } else {
-        throw request.unknown();
-    }
-
-    plant.start();
-    stopwatch.report();
+    const auto types = COUNT_TYPES.size();
+    if (name == "chain") return rings::chain(plan, plant, STAGES, STAGES);
+    if (const auto n = request.parameter("types_"); n >= STAGES && n <= types) return rings::chain(plan, plant, STAGES, *n);
+    if (const auto n = request.parameter("types_ring_"); n > 0 && n <= types) return rings::chain(plan, plant, *n, *n);
+    if (name == "throughput_" + std::to_string(workers(request))) return rings::throughput(plan, plant);
+    if (name == "inline") return inline_emits(plan, plant);
+    if (name == "co_messages") return co_messages::run(plan, plant);
+    if (name == "timer_to_callback") return paced::from_timer(plan, plant, 1, 0);
+    if (const auto n = request.parameter("fan_out_"); n > 0) return paced::from_timer(plan, plant, *n, 0);
+    if (const auto n = request.parameter("payload_")) return paced::from_timer(plan, plant, 1, *n);
+    if (name == "cross_thread") return paced::cross_thread(plan, plant);
+    if (name == "period_error") return paced::period_error(plan, plant);
+    throw request.unknown();
 }
+
+int main(int argc, char** argv) { return stopwatch::run(argc, argv, measure); }
