@@ -13,6 +13,11 @@ from .results import Repeat
 
 _TIMEOUT_S = 120
 _SAMPLE_NS = 2e6
+# One profile for every program over DDS, under the names that Fast DDS 2 and 3 read.
+_FAST_DDS = {
+    f"{name}_DEFAULT_PROFILES_FILE": str(ROOT / "bench/peers/fastdds.xml")
+    for name in ("FASTRTPS", "FASTDDS")
+}
 
 
 @dataclass(frozen=True)
@@ -50,10 +55,11 @@ class Contestant:
         confined = [ROOT / "scripts/loopback-only"] if self.uses_network else []
         command = [*self.command, self.case.name, self.variant, *plan]
         if self.subscriber is None:
-            return run([*confined, *command], _TIMEOUT_S)
+            return run([*confined, *command], _TIMEOUT_S, _FAST_DDS)
         subscriber = [*self.subscriber, self.case.name, "subscriber", *plan]
         both = json.dumps([command, subscriber], default=str)
-        pair = run([*confined, sys.executable, "-m", "bench.harness.pair", both], _TIMEOUT_S)
+        launcher = [sys.executable, "-m", "bench.harness.pair", both]
+        pair = run([*confined, *launcher], _TIMEOUT_S, _FAST_DDS)
         return Finished(**json.loads(pair.output))
 
 
