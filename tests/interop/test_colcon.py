@@ -47,6 +47,12 @@ def test_so_does_a_symlink_install_of_a_linked_checkout_with_colcon_cargo(linked
     assert snapshot(unbuilt[0].checkout) == unbuilt[1]
 
 
+def test_the_installed_program_plays_without_its_sources_and_its_build(installed):
+    hidden = [installed.folder / "src", installed.folder / "build"]
+    command = [ROOT / "scripts" / "check-plays", installed.program, *hidden]
+    subprocess.run(command, env=installed.sourced(), check=True)
+
+
 @pytest.mark.parametrize("with_colcon_cargo", [False, True])
 def test_colcon_finds_exactly_one_package(unbuilt, linked, with_colcon_cargo):
     for workspace in (unbuilt[0], linked):
