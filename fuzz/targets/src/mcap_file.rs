@@ -36,7 +36,9 @@ pub(crate) fn run(input: &[u8]) -> bool {
 }
 
 fn play(player: Player) -> bool {
-    let bridge = Bridge::new("node").transport(Transport::None).import::<std_msgs::String, std_msgs::String>("orders");
+    let bridge = Bridge::new("node")
+        .transport(Transport::None)
+        .import::<std_msgs::String, std_msgs::String>("orders");
     let plant = crate::virtual_plant().install(player.message::<Range>());
     match plant.install(bridge).stepped() {
         Ok(mut plant) => {

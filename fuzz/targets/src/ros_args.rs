@@ -26,7 +26,9 @@ pub(crate) fn run(input: &[u8]) -> bool {
         Ok((args, _)) => args,
         Err(error) => return crate::refused(error),
     };
-    let bridge = Bridge::new("node").transport(Transport::None).ros_args(args);
+    let bridge = Bridge::new("node")
+        .transport(Transport::None)
+        .ros_args(args);
     let bridge = bridge.import::<std_msgs::String, std_msgs::String>("~/chatter");
     match crate::virtual_plant()
         .install(Walker)

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use nuclear_ros_core::extend::{Cause, Declaration, Input, Outbox, TriggerSource};
+use nuclear_ros_core::extend::{Cause, Declaration, Input, Outbox, TriggerHandle};
 use nuclear_ros_core::{Clock, DropReason, Inline, StopSignal, Time};
 use parking_lot::Mutex;
 
@@ -28,7 +28,7 @@ pub(crate) struct Backlog<T> {
     /// The least time between two messages.
     period: Option<Duration>,
     state: Mutex<State<T>>,
-    trigger: TriggerSource,
+    trigger: TriggerHandle,
     clock: Clock,
     draining: StopSignal,
     on_loss: Box<dyn Fn(Loss, u64) + Send + Sync>,
@@ -71,7 +71,7 @@ impl<T: Send + 'static> Backlog<T> {
                 awaits: Awaits::Start,
                 next_due: None,
             }),
-            trigger: declaration.timer_source(),
+            trigger: declaration.timer_handle(),
             clock: declaration.plant().clock().clone(),
             draining: declaration.plant().stop_signal().clone(),
             on_loss: Box::new(on_loss),

@@ -220,7 +220,7 @@ impl Request {
         let schema = Schema::new(of, &file.path, defaults, checks);
 
         declaration.trigger_at(Stage::Setup);
-        let trigger = declaration.trigger_source(Node::new("configuration", &file.path));
+        let trigger = declaration.trigger_handle(Node::new("configuration", &file.path));
         let reader = Arc::new(Reader::new(file, schema, trigger));
         self.link.0.get_or_init(|| reader.clone());
 

@@ -3,7 +3,7 @@
 use crate::poller::readiness;
 use crate::watch::Endpoint;
 use crate::{Interest, Io};
-use nuclear_ros_core::extend::TriggerSource;
+use nuclear_ros_core::extend::TriggerHandle;
 use rustix::event::PollFlags;
 use rustix::io::ioctl_fionread;
 use socket2::SockRef;
@@ -116,7 +116,7 @@ impl Endpoint for Descriptor {
         flags
     }
 
-    fn take(&mut self, _: &TriggerSource) -> io::Result<Option<Io>> {
+    fn take(&mut self, _: &TriggerHandle) -> io::Result<Option<Io>> {
         let mut flags = readiness(&self.file, self.interest())?;
         if flags.intersects(PollFlags::HUP | PollFlags::RDHUP) {
             let unread = ioctl_fionread(&self.file);

@@ -5,7 +5,7 @@ use crate::parameter::Provided;
 use crate::poller::readiness;
 use crate::watch::Endpoint;
 use nuclear_ros_core::DropReason;
-use nuclear_ros_core::extend::{Cause, Declaration, Input, TriggerSource};
+use nuclear_ros_core::extend::{Cause, Declaration, Input, TriggerHandle};
 use rustix::event::PollFlags;
 use socket2::Type;
 use std::io;
@@ -121,7 +121,7 @@ impl Endpoint for Acceptor {
         self.0.clone()
     }
 
-    fn take(&mut self, _: &TriggerSource) -> io::Result<Option<Connection>> {
+    fn take(&mut self, _: &TriggerHandle) -> io::Result<Option<Connection>> {
         match self.0.accept().and_then(Connection::accepted) {
             Ok(connection) => Ok(Some(connection)),
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => Ok(None),

@@ -5,7 +5,7 @@
 
 use crate::lock;
 use crate::poller::Registration;
-use nuclear_ros_core::extend::{Declaration, Outbox, Outcome, TriggerSource};
+use nuclear_ros_core::extend::{Declaration, Outbox, Outcome, TriggerHandle};
 use nuclear_ros_core::graph::Node;
 use nuclear_ros_core::{DropReason, PlantHandle, ReactionHandle};
 use rustix::event::PollFlags;
@@ -36,7 +36,7 @@ pub(crate) trait Endpoint: Send + 'static {
     }
 
     /// The next event, without blocking. What it skips is counted through `reaction`.
-    fn take(&mut self, reaction: &TriggerSource) -> io::Result<Option<Self::Event>>;
+    fn take(&mut self, reaction: &TriggerHandle) -> io::Result<Option<Self::Event>>;
 
     /// Hears that the reaction has run on the last event, and returns whether more can follow.
     fn handled(&mut self) -> bool {
@@ -46,7 +46,7 @@ pub(crate) trait Endpoint: Send + 'static {
 
 struct Watch<E> {
     name: String,
-    reaction: TriggerSource,
+    reaction: TriggerHandle,
     handle: ReactionHandle,
     plant: PlantHandle,
     triggers: Arc<LiveTriggers>,
@@ -85,7 +85,7 @@ pub(crate) fn watch<E: Endpoint>(
     let name = format!("{} on {} {}", declaration.name(), node.kind(), node.name());
     let watch = Arc::new_cyclic(|watch: &Weak<Watch<E>>| {
         let watch = watch.clone();
-        let reaction = declaration.followed_source(node, move |outcome, outbox| {
+        let reaction = declaration.followed_trigger_handle(node, move |outcome, outbox| {
             if let Some(watch) = watch.upgrade() {
                 watch.task_ended(outcome, outbox);
             }

@@ -2,7 +2,7 @@
 
 use crate::flights::Flights;
 use crate::words::Settings;
-use nuclear_ros_core::extend::{Declaration, Outbox, Output, TriggerSource};
+use nuclear_ros_core::extend::{Declaration, Outbox, Output, TriggerHandle};
 use nuclear_ros_core::{BoxError, DropReason};
 use std::fmt;
 use std::future::poll_fn;
@@ -61,7 +61,7 @@ impl<O> fmt::Debug for Async<O> {
 #[allow(unreachable_pub)]
 pub struct Launcher<S> {
     result: Arc<S>,
-    reaction: TriggerSource,
+    reaction: TriggerHandle,
     flights: Arc<Flights>,
     settings: Arc<OnceLock<Settings>>,
 }
@@ -72,7 +72,7 @@ impl<O: Output> Output for Async<O> {
     fn bind(declaration: &mut Declaration) -> Self::State {
         Launcher {
             result: Arc::new(O::bind(declaration)),
-            reaction: declaration.timer_source(),
+            reaction: declaration.timer_handle(),
             flights: Flights::of(declaration.plant()),
             settings: Settings::of(declaration),
         }

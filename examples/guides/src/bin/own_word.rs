@@ -1,4 +1,4 @@
-use nuclear_ros::extend::{Cause, Declaration, Input, Precondition, TriggerSource, Verdict};
+use nuclear_ros::extend::{Cause, Declaration, Input, Precondition, TriggerHandle, Verdict};
 use nuclear_ros::graph::Node;
 use nuclear_ros::{Binding, BuildError, Clock, DropReason, PowerPlant, Reactions, Reactor, Time};
 use std::sync::{Arc, Mutex};
@@ -6,7 +6,7 @@ use std::time::Duration;
 
 #[derive(Clone, Default)]
 struct Button {
-    listener: Arc<Mutex<Option<TriggerSource>>>,
+    listener: Arc<Mutex<Option<TriggerHandle>>>,
 }
 
 impl Button {
@@ -18,7 +18,7 @@ impl Button {
         }
     }
 
-    fn connect(&self, listener: Option<TriggerSource>) {
+    fn connect(&self, listener: Option<TriggerHandle>) {
         *self.listener.lock().unwrap() = listener;
     }
 }
@@ -63,7 +63,7 @@ trait OnPress {
 impl OnPress for Binding<'_> {
     fn on_press(self, button: &Button, gap: Duration) -> Self {
         self.declare(|declaration| {
-            let source = declaration.trigger_source(Node::new("device", "button"));
+            let source = declaration.trigger_handle(Node::new("device", "button"));
             let (starting, ending) = (button.clone(), button.clone());
             declaration.on_start(move || starting.connect(Some(source)));
             declaration.on_unbind(move || ending.connect(None));

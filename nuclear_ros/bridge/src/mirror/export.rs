@@ -71,7 +71,7 @@ where
             // It may be turned on, or moved to another topic, long after its only message.
             declaration.retain::<M>(1);
             if mirror.is_replacement {
-                let replay = declaration.timer_source();
+                let replay = declaration.timer_handle();
                 declaration.on_start(move || _ = replay.fire());
             }
         } else {

@@ -44,7 +44,7 @@ pub(super) fn import<R: RosMessage, O: Output>(
 
     let mut on_payload = None;
     let mut live = mirror.bind::<Payload>(reactions.on(receive), |declaration, backlog| {
-        declaration.trigger_source(mirror.graph_node());
+        declaration.trigger_handle(mirror.graph_node());
         let (tally, failures) = (mirror.tally.clone(), mirror.tally.clone());
         let deferral = declaration.deferral(move || failures.update(|counts| counts.failed += 1));
         let audience = mirror.endpoint.audience.clone();

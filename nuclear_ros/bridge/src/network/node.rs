@@ -135,7 +135,7 @@ impl NetworkNode {
             .named(name)
             .pool(POOL)
             .declare(|declaration| {
-                declaration.trigger_source(Node::event("network emit"));
+                declaration.trigger_handle(Node::event("network emit"));
                 backlog = Some(Backlog::bind(declaration, MAX_WAITING, None, on_loss));
             });
         backlog.expect("a word is applied at once")

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use nuclear_ros_core::DropReason;
-use nuclear_ros_core::extend::{Cause, Declaration, Input, TriggerSource};
+use nuclear_ros_core::extend::{Cause, Declaration, Input, TriggerHandle};
 use nuclear_ros_core::graph::Node;
 use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
@@ -86,7 +86,7 @@ impl<T: fmt::Debug> fmt::Debug for Network<T> {
 
 /// One reaction's parameter.
 pub struct Reader<T> {
-    trigger: TriggerSource,
+    trigger: TriggerHandle,
     last: Mutex<Option<Network<T>>>,
 }
 
@@ -96,7 +96,7 @@ impl<T: DeserializeOwned + Send + Sync + 'static> Input for Network<T> {
     fn bind(declaration: &mut Declaration) -> Self::State {
         let (hub, kind) = (Hub::of(declaration), wire::kind_of::<T>());
         let reader = Arc::new(Reader {
-            trigger: declaration.trigger_source(Node::new("network", &kind)),
+            trigger: declaration.trigger_handle(Node::new("network", &kind)),
             last: Mutex::new(None),
         });
         let Some(inbox) = hub.inbox::<Inbox<T>>(&kind) else {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::{Arc, OnceLock};
 
 use nuclear_ros_config::Value;
-use nuclear_ros_core::extend::{Cause, Declaration, Input, TriggerSource};
+use nuclear_ros_core::extend::{Cause, Declaration, Input, TriggerHandle};
 use nuclear_ros_core::graph::{Node, Relation};
 use nuclear_ros_core::{BoxError, Clock, DropReason, PlantHandle, Reactions};
 use nuclear_ros_interfaces::RosMessage;
@@ -25,7 +25,7 @@ pub(super) struct Events {
     node: String,
     clock: Clock,
     /// Set when the plant starts. Until then, parameters are still being gathered.
-    trigger: OnceLock<TriggerSource>,
+    trigger: OnceLock<TriggerHandle>,
     announced: Mutex<HashSet<String>>,
 }
 
@@ -60,7 +60,7 @@ impl Events {
             .keep_newest(QOS.depth)
             .declare(|declaration| {
                 declaration.edge(Relation::Emit, Node::new("topic", &topic));
-                let trigger = declaration.trigger_source(Node::event("parameter change"));
+                let trigger = declaration.trigger_handle(Node::event("parameter change"));
                 declaration.on_start(move || {
                     events.trigger.get_or_init(|| trigger);
                     on_start();

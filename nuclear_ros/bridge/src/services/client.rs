@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use nuclear_ros_core::extend::{Outbox, TriggerSource};
+use nuclear_ros_core::extend::{Outbox, TriggerHandle};
 use nuclear_ros_core::graph::{Node, Relation};
 use nuclear_ros_core::{Clock, Emit, Reactions, Time, Trigger};
 use nuclear_ros_interfaces::{RosMessage, RosService};
@@ -51,7 +51,7 @@ pub(super) fn bind<S: RosService, T: Send + Sync + 'static>(
     in_background(tend, format!("await {name}"))
         .keep_newest(1)
         .declare(|declaration| {
-            timer = Some(declaration.trigger_source(Node::new("service", name)));
+            timer = Some(declaration.trigger_handle(Node::new("service", name)));
         });
     let timer = timer.expect("`declare` runs at once");
 
@@ -94,7 +94,7 @@ impl<S: RosService, T: Send + Sync + 'static> Caller<S, T> {
         self: &Arc<Self>,
         call: Arc<Call<S, T>>,
         replies: Emit<Reply<S, T>>,
-        timer: &TriggerSource,
+        timer: &TriggerHandle,
     ) {
         let now = self.clock.timer_time();
         let mut calls = self.calls.lock();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use nuclear_ros_core::extend::{Cause, Declaration, Input, TriggerSource};
+use nuclear_ros_core::extend::{Cause, Declaration, Input, TriggerHandle};
 use nuclear_ros_core::{Binding, DropReason, graph};
 use nuclear_ros_interfaces::{RosMessage, RosService};
 use parking_lot::Mutex;
@@ -106,7 +106,7 @@ fn bind<S: RosService>(declaration: &mut Declaration, name: String, host: Option
     let shown = endpoint.map_or_else(|| name.clone(), |endpoint| endpoint.name);
 
     let door = Arc::new(Door::<S> {
-        trigger: declaration.trigger_source(graph::Node::new("service", &shown)),
+        trigger: declaration.trigger_handle(graph::Node::new("service", &shown)),
         refusals: Arc::new(Refusals::new(shown, refusal::<S::Response>)),
         early: Mutex::new(Some(Vec::new())),
     });
@@ -130,7 +130,7 @@ fn bind<S: RosService>(declaration: &mut Declaration, name: String, host: Option
 /// Lets requests in. Clients see the service once the plant is built, so those that come before it
 /// starts are held.
 struct Door<S: RosService> {
-    trigger: TriggerSource,
+    trigger: TriggerHandle,
     refusals: Arc<Refusals>,
     /// `None` once the plant has started.
     early: Mutex<Option<Vec<Request<S>>>>,

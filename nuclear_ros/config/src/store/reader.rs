@@ -3,13 +3,13 @@
 use super::{FileName, lock};
 use crate::tree::Node;
 use crate::typed::{Erased, Schema};
-use nuclear_ros_core::extend::TriggerSource;
+use nuclear_ros_core::extend::TriggerHandle;
 use std::sync::Mutex;
 
 pub(crate) struct Reader {
     pub(super) file: FileName,
     pub(super) schema: Schema,
-    trigger: TriggerSource,
+    trigger: TriggerHandle,
     /// Apart from the store's lock, so that making a task never waits for the disk.
     slot: Mutex<Slot>,
 }
@@ -24,7 +24,7 @@ struct Slot {
 }
 
 impl Reader {
-    pub(crate) fn new(file: FileName, schema: Schema, trigger: TriggerSource) -> Self {
+    pub(crate) fn new(file: FileName, schema: Schema, trigger: TriggerHandle) -> Self {
         let slot = Mutex::default();
         Self {
             file,

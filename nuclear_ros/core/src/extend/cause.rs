@@ -51,7 +51,7 @@ pub(crate) type Memo = Arc<dyn Any + Send + Sync>;
 /// What triggered the task that is being made. Preconditions see it first, then each input in turn.
 ///
 /// Its data is an `Arc<T>` for a message `T`, a [`Stage`](super::Stage) for a stage, or whatever a
-/// [`TriggerSource`](super::TriggerSource) was fired with.
+/// [`TriggerHandle`](super::TriggerHandle) was fired with.
 pub struct Cause {
     data: Parcel,
     sender: Sender,
@@ -143,7 +143,7 @@ impl Cause {
     }
 
     /// Moves the cause out, for a precondition that ignores it now and
-    /// [resumes](super::TriggerSource::resume) it later.
+    /// [resumes](super::TriggerHandle::resume) it later.
     #[must_use]
     pub fn detach(&mut self) -> Self {
         let data = std::mem::replace(&mut self.data, Parcel::empty());

@@ -1,7 +1,7 @@
 //! Checks a finished declaration, and turns it into a reaction.
 
 use super::MessageType;
-use super::{Declaration, Hooks, Stage, TriggerSource};
+use super::{Declaration, Hooks, Stage, TriggerHandle};
 use crate::graph::Edge;
 use crate::plant::{Problem, StartHook};
 use crate::reaction::{Body, Link, Mark, Reaction, Scope, Switch};
@@ -176,7 +176,7 @@ impl Draft {
         for pool in &self.idle_watches {
             let plant = self.plant.clone();
             let pool = pool.as_ref().map(|pool| plant.0.pool(pool)).transpose()?;
-            let reaction = TriggerSource(self.link.clone(), None);
+            let reaction = TriggerHandle(self.link.clone(), None);
             let watch = move || plant.0.scheduler.watch_idle(pool.as_deref(), reaction);
             self.on_start.push(Box::new(watch));
         }

@@ -6,7 +6,7 @@
 //! | a return type | [`Output`] |
 //! | a word on the binding line | [`Binding::declare`](crate::Binding::declare), from an extension trait |
 //! | a condition for running | [`Precondition`] |
-//! | a reason to run | [`Declaration::trigger_source`] |
+//! | a reason to run | [`Declaration::trigger_handle`] |
 //! | something after each task | [`Declaration::on_end`] |
 //! | a message that is made only if it is read | [`Declaration::deferral`] |
 
@@ -22,7 +22,7 @@ mod input;
 mod outbox;
 mod output;
 mod sequel;
-mod trigger_source;
+mod trigger_handle;
 
 pub use crate::names::short_type_name;
 pub use crate::plant::Tap;
@@ -42,4 +42,4 @@ pub use input::Input;
 pub use outbox::Outbox;
 pub use output::{Outlet, Output};
 pub use sequel::Sequel;
-pub use trigger_source::TriggerSource;
+pub use trigger_handle::TriggerHandle;

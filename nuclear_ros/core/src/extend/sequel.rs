@@ -7,7 +7,7 @@ use std::fmt;
 use std::sync::Arc;
 
 /// Delivers a late result in a reaction's name, from any thread, even if the reaction has been
-/// unbound since. Get it from [`TriggerSource::sequel`](super::TriggerSource::sequel).
+/// unbound since. Get it from [`TriggerHandle::sequel`](super::TriggerHandle::sequel).
 ///
 /// It keeps the reactor alive, so let go of it when the [`StopSignal`](crate::StopSignal) is raised.
 pub struct Sequel {

@@ -25,7 +25,7 @@ pub(crate) use task::Task;
 pub(crate) use timers::Timer;
 pub(crate) use worker::Worker;
 
-use crate::extend::{Outbox, TriggerSource};
+use crate::extend::{Outbox, TriggerHandle};
 use crate::reaction::{Call, Reaction};
 use crate::sync::atomic::AtomicUsize;
 use crate::sync::{Condvar, Mutex};
@@ -129,7 +129,7 @@ impl Scheduler {
     }
 
     /// Triggers `reaction` whenever a pool, or else the whole plant, runs out of work.
-    pub(crate) fn watch_idle(&self, pool: Option<&PoolSlot>, reaction: TriggerSource) {
+    pub(crate) fn watch_idle(&self, pool: Option<&PoolSlot>, reaction: TriggerHandle) {
         let mut state = self.state.lock();
         let watch = match pool {
             Some(pool) => &mut state.pools[pool.index].idle,

@@ -6,7 +6,7 @@ use super::raw::Permit;
 use super::sleeper::Sleeper;
 use super::task::Task;
 use super::timers::{Timer, Timers};
-use crate::extend::{Outbox, TriggerSource};
+use crate::extend::{Outbox, TriggerHandle};
 use crate::{DropReason, Priority, Time};
 use smallvec::SmallVec;
 use std::ops::ControlFlow;
@@ -45,7 +45,7 @@ pub(super) struct PoolState {
 /// The reactions to trigger when a pool, or the plant, runs out of work.
 #[derive(Default)]
 pub(super) struct IdleWatch {
-    pub(super) reactions: Vec<TriggerSource>,
+    pub(super) reactions: Vec<TriggerHandle>,
     /// Whether they were triggered since the last piece of work.
     pub(super) told: bool,
 }
@@ -278,7 +278,7 @@ impl PoolState {
 
 impl IdleWatch {
     /// The reactions to trigger, unless they know already.
-    pub(super) fn tell(&mut self) -> Option<Vec<TriggerSource>> {
+    pub(super) fn tell(&mut self) -> Option<Vec<TriggerHandle>> {
         let news = !self.reactions.is_empty() && !std::mem::replace(&mut self.told, true);
         news.then(|| self.reactions.clone())
     }

@@ -1,7 +1,7 @@
 //! Runs all pools from one thread, on the virtual clock.
 
 use super::Scheduler;
-use crate::extend::{Outbox, TriggerSource};
+use crate::extend::{Outbox, TriggerHandle};
 
 impl Scheduler {
     /// Runs the first ready task of any pool, and returns whether there was one.
@@ -48,7 +48,7 @@ impl Scheduler {
             return false;
         }
         let of_a_pool = state.pools.iter_mut().find_map(|pool| pool.idle.tell());
-        let reactions: Option<Vec<TriggerSource>> = of_a_pool.or_else(|| state.plant_idle.tell());
+        let reactions: Option<Vec<TriggerHandle>> = of_a_pool.or_else(|| state.plant_idle.tell());
         drop(state);
         reactions.iter().flatten().for_each(|idle| _ = idle.fire());
         reactions.is_some()

@@ -7,7 +7,7 @@ use super::sleeper::Sleeper;
 use super::spares;
 use super::state::{Deferred, PoolState, State};
 use super::timers::Timer;
-use crate::extend::{Outbox, TriggerSource};
+use crate::extend::{Outbox, TriggerHandle};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -48,7 +48,7 @@ enum Report {
 enum Order {
     Run(Permit),
     Fire(Timer),
-    TellIdle(Vec<TriggerSource>),
+    TellIdle(Vec<TriggerHandle>),
     Sleep(Option<Duration>),
     Exit,
 }
@@ -197,7 +197,7 @@ impl<'a> Worker<'a> {
     }
 
     /// Those to trigger if this is the last worker of its pool, or of the plant, to run out of work.
-    fn idle_reactions(&self, state: &mut State) -> Option<Vec<TriggerSource>> {
+    fn idle_reactions(&self, state: &mut State) -> Option<Vec<TriggerHandle>> {
         let own = &mut state.pools[self.pool.index];
         if state.draining || own.awake > 1 {
             return None;

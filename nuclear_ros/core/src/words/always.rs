@@ -1,6 +1,6 @@
 //! `always`: run again and again.
 
-use crate::extend::{Declaration, Outbox, Outcome, TriggerSource};
+use crate::extend::{Declaration, Outbox, Outcome, TriggerHandle};
 use crate::graph::Node;
 use crate::sync::Mutex;
 use crate::{Binding, Inline, PlantHandle, Pool, Priority};
@@ -25,7 +25,7 @@ impl Binding<'_> {
     pub fn always(self) -> Self {
         self.declare(|declaration| {
             let repeater = Repeater {
-                reaction: declaration.trigger_source(Node::event("always")),
+                reaction: declaration.trigger_handle(Node::event("always")),
                 plant: declaration.plant().clone(),
             };
             let starter = repeater.clone();
@@ -47,7 +47,7 @@ impl Binding<'_> {
 
 #[derive(Clone)]
 struct Repeater {
-    reaction: TriggerSource,
+    reaction: TriggerHandle,
     plant: PlantHandle,
 }
 

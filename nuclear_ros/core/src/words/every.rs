@@ -1,6 +1,6 @@
 //! `every`: run periodically.
 
-use crate::extend::{Outbox, TriggerSource};
+use crate::extend::{Outbox, TriggerHandle};
 use crate::graph::Node;
 use crate::{Binding, Clock, DropReason, Time};
 use std::time::Duration;
@@ -36,7 +36,7 @@ impl Binding<'_> {
                 declaration.refuse("a period must be positive: to run without pause, use `always`");
             }
             let ticker = Ticker {
-                reaction: declaration.trigger_source(Node::event(
+                reaction: declaration.trigger_handle(Node::event(
                     format!("every {period:.3?}").replace(".000", ""),
                 )),
                 clock: declaration.plant().clock().clone(),
@@ -53,7 +53,7 @@ impl Binding<'_> {
 }
 
 struct Ticker {
-    reaction: TriggerSource,
+    reaction: TriggerHandle,
     clock: Clock,
     period: Duration,
     catches_up: bool,

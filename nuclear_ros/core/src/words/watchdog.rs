@@ -41,14 +41,14 @@ impl Binding<'_> {
                 declaration.refuse("a watchdog's timeout must be positive");
             }
             declaration.finally(|declaration| {
-                if declaration.follows_trigger_source() {
+                if declaration.follows_trigger_handle() {
                     declaration.refuse(
                         "a watchdog cannot be `per_source`: bind one for each source, with `in_source`",
                     );
                 }
             });
             let event = format!("no {} for {timeout:?}", names::short_type_name(T::name()));
-            let reaction = declaration.trigger_source(Node::event(event));
+            let reaction = declaration.trigger_handle(Node::event(event));
             let clock = declaration.plant().clock().clone();
             let serviced = Arc::new(Mutex::new(None::<Time>));
 

@@ -52,7 +52,7 @@ impl Reactor for Named {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
         for &name in self.0 {
             let binding = reactions.on(|_: &Self| ()).named(name);
-            binding.declare(|to| _ = to.trigger_source(Node::new("topic", name)));
+            binding.declare(|to| _ = to.trigger_handle(Node::new("topic", name)));
         }
     }
 }

@@ -13,7 +13,7 @@ pub(crate) use run::Run;
 use crate::machine::{Action, Answer, GroupId, Machine, ProviderId, Request, Ticket};
 use crate::words::Conditions;
 use line::{Line, Order};
-use nuclear_ros_core::extend::{Declaration, Outbox, TriggerSource};
+use nuclear_ros_core::extend::{Declaration, Outbox, TriggerHandle};
 use nuclear_ros_core::graph::Node;
 use nuclear_ros_core::{Priority, ReactionHandle, Time};
 use std::any::TypeId;
@@ -26,7 +26,7 @@ pub(crate) struct Director {
     books: Mutex<Books>,
     installed: OnceLock<()>,
     /// Triggers the reaction that decides.
-    decider: OnceLock<TriggerSource>,
+    decider: OnceLock<TriggerHandle>,
 }
 
 #[derive(Default)]
@@ -45,7 +45,7 @@ pub(crate) struct Books {
 
 /// A reaction that the Director triggers.
 pub(crate) struct Callee {
-    pub(crate) trigger: TriggerSource,
+    pub(crate) trigger: TriggerHandle,
     pub(crate) handle: ReactionHandle,
     pub(crate) priority: Priority,
 }

@@ -22,7 +22,7 @@ impl Reactor for Director {
             .priority(Priority::Realtime)
             .inline(Inline::Never);
         decide.declare(|declaration| {
-            let decider = declaration.trigger_source(Node::event("tasks requested"));
+            let decider = declaration.trigger_handle(Node::event("tasks requested"));
             self.director.decider.get_or_init(|| decider);
         });
         // So that every Start has its Stop.

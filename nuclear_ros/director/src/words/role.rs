@@ -39,7 +39,7 @@ pub(super) fn take_on<T: 'static>(declaration: &mut Declaration, kind: Kind) {
         return declaration.refuse("a reaction takes only one `Provide`, `Start` or `Stop`");
     }
 
-    let trigger = declaration.trigger_source(node);
+    let trigger = declaration.trigger_handle(node);
     declaration.join(Group::new(std::any::type_name::<ProvidersOf<T>>()));
     declaration.on_end(|outcome, outbox| {
         // A task that was dropped from the queue is not the current one. Its memo ends it.

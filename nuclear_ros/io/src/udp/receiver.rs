@@ -8,7 +8,7 @@ use nix::errno::Errno;
 use nix::libc::{in_pktinfo, in6_pktinfo};
 use nix::sys::socket::{ControlMessageOwned, MsgFlags, recvmsg, setsockopt, sockopt};
 use nuclear_ros_core::DropReason;
-use nuclear_ros_core::extend::TriggerSource;
+use nuclear_ros_core::extend::TriggerHandle;
 use socket2::{InterfaceIndexOrAddress, Socket, Type};
 use std::io::{self, IoSliceMut};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
@@ -140,7 +140,7 @@ impl Endpoint for Receiver {
         self.socket.clone()
     }
 
-    fn take(&mut self, reaction: &TriggerSource) -> io::Result<Option<Datagram>> {
+    fn take(&mut self, reaction: &TriggerHandle) -> io::Result<Option<Datagram>> {
         let mut buffers = [IoSliceMut::new(&mut self.buffer)];
         let (socket, control) = (self.socket.as_raw_fd(), Some(&mut self.control[..]));
         let received = match recvmsg(socket, &mut buffers, control, MsgFlags::MSG_DONTWAIT) {

@@ -69,7 +69,7 @@ fn a_close_whose_task_was_displaced_is_offered_again() {
     let source = rig.bind(|it| {
         let mut source = None;
         let binding = it.on(react).io(reader, Interest::READ).keep_newest(1);
-        binding.declare(|it| source = Some(it.timer_source()));
+        binding.declare(|it| source = Some(it.timer_handle()));
         source.unwrap()
     });
     let start = std::time::Instant::now();

@@ -5,7 +5,7 @@ use super::routes::{Outlet, Routes};
 use super::{Error, Reader, type_hash};
 use crate::PlaybackEnded;
 use crate::player::pace::{self, Plan, Schedule};
-use nuclear_ros_core::extend::TriggerSource;
+use nuclear_ros_core::extend::TriggerHandle;
 use nuclear_ros_core::{Codec, Message, Priority, Reactions, Reactor, Source};
 use std::fmt;
 use std::path::Path;
@@ -24,7 +24,7 @@ pub struct Player {
     routes: Routes,
     plan: Plan,
     /// From when it is installed, with what triggers `play`.
-    schedule: Option<(Schedule, TriggerSource)>,
+    schedule: Option<(Schedule, TriggerHandle)>,
     error: Option<crate::Error>,
 }
 

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use nuclear_ros_config::Settings;
-use nuclear_ros_core::extend::TriggerSource;
+use nuclear_ros_core::extend::TriggerHandle;
 use nuclear_ros_core::{Priority, Time};
 
 use super::pace::Schedule;
@@ -25,8 +25,8 @@ const LOOKAHEAD: Duration = Duration::from_secs(1);
 /// The reactions that a deck triggers.
 pub(super) struct Cues {
     /// It has `Idle`, and each track's priority.
-    pub(super) play: BTreeMap<Priority, TriggerSource>,
-    pub(super) end: TriggerSource,
+    pub(super) play: BTreeMap<Priority, TriggerHandle>,
+    pub(super) end: TriggerHandle,
 }
 
 pub(super) struct Deck {

@@ -3,7 +3,7 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
-use nuclear_ros_core::extend::{Stage, TriggerSource};
+use nuclear_ros_core::extend::{Stage, TriggerHandle};
 use nuclear_ros_core::graph::Node;
 use nuclear_ros_core::{
     Binding, Message, PlantHandle, Priority, Reactions, Reactor, Time, TimeTravel,
@@ -75,7 +75,7 @@ pub(crate) struct Schedule {
     pub(crate) plant: PlantHandle,
     /// The timer time and the real time at the plan's start.
     began: (Time, Instant),
-    stop: TriggerSource,
+    stop: TriggerHandle,
     /// Whether the recorded run was stopping by now.
     is_stop_recorded: bool,
     /// From when it is announced until it has failed a task.
@@ -126,7 +126,7 @@ impl Schedule {
     }
 
     /// Triggers a reaction at a position in the file, or at the plan's end if that is sooner.
-    pub(crate) fn fire_at(&self, cue: &TriggerSource, position: Duration) {
+    pub(crate) fn fire_at(&self, cue: &TriggerHandle, position: Duration) {
         let due = self.began.0 + position.min(self.plan.end).saturating_sub(self.plan.start);
         if due <= self.plant.clock().timer_time() {
             cue.fire();
@@ -174,10 +174,10 @@ impl Schedule {
 }
 
 /// Completes a binding that a [`Schedule`] triggers.
-pub(crate) fn cue(binding: Binding<'_>, priority: Priority) -> TriggerSource {
+pub(crate) fn cue(binding: Binding<'_>, priority: Priority) -> TriggerHandle {
     let mut source = None;
     binding.priority(priority).declare(|declaration| {
-        source = Some(declaration.trigger_source(Node::event("recording")));
+        source = Some(declaration.trigger_handle(Node::event("recording")));
     });
     source.expect("a word is applied at once")
 }

@@ -90,12 +90,12 @@ impl Declaration {
     }
 
     /// Makes each task work in the source of its trigger.
-    pub fn follow_trigger_source(&mut self) {
+    pub fn follow_trigger_handle(&mut self) {
         self.0.scope = Scope::OfTrigger;
     }
 
     /// Whether each task works in the source of its trigger.
-    pub fn follows_trigger_source(&self) -> bool {
+    pub fn follows_trigger_handle(&self) -> bool {
         self.0.scope == Scope::OfTrigger
     }
 }

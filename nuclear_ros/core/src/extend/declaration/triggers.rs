@@ -1,7 +1,7 @@
 //! Declares the triggers that are not messages, and when their words start and end.
 
 use crate::Pool;
-use crate::extend::{Declaration, Outbox, Outcome, TriggerSource};
+use crate::extend::{Declaration, Outbox, Outcome, TriggerHandle};
 use crate::graph::{Node, Relation};
 
 /// A moment in a plant's life that can trigger reactions.
@@ -19,30 +19,30 @@ pub enum Stage {
 /// # Triggers
 impl Declaration {
     /// Declares a trigger that the word fires itself. `node` stands for it in the graph.
-    pub fn trigger_source(&mut self, node: Node) -> TriggerSource {
+    pub fn trigger_handle(&mut self, node: Node) -> TriggerHandle {
         self.edge(Relation::Trigger, node);
         self.0.other_triggers += 1;
-        self.timer_source()
+        self.timer_handle()
     }
 
-    /// Like [`trigger_source`](Self::trigger_source), with a `hook` that is like
-    /// [`on_end`](Self::on_end) but hears only of the tasks that this source made.
-    pub fn followed_source(
+    /// Like [`trigger_handle`](Self::trigger_handle), with a `hook` that is like
+    /// [`on_end`](Self::on_end) but hears only of the tasks that this handle made.
+    pub fn followed_trigger_handle(
         &mut self,
         node: Node,
         hook: impl Fn(&Outcome, &mut Outbox) + Send + Sync + 'static,
-    ) -> TriggerSource {
+    ) -> TriggerHandle {
         let follower = u8::try_from(self.0.hooks.followers.len()).ok();
         if follower.is_none() {
-            self.refuse("it has more than 256 sources of triggers");
+            self.refuse("it has more than 256 followed triggers");
         }
         self.0.hooks.followers.push(Box::new(hook));
-        TriggerSource(self.trigger_source(node).0, follower)
+        TriggerHandle(self.trigger_handle(node).0, follower)
     }
 
-    /// A source for timers and for resuming causes, which is no trigger of its own.
-    pub fn timer_source(&self) -> TriggerSource {
-        TriggerSource(self.0.link.clone(), None)
+    /// A handle for timers and for resuming causes, which is no trigger of its own.
+    pub fn timer_handle(&self) -> TriggerHandle {
+        TriggerHandle(self.0.link.clone(), None)
     }
 
     /// Triggers the reaction at a stage of the plant's life, or on binding if `Setup` or `Startup`

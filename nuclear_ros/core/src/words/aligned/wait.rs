@@ -1,7 +1,7 @@
 //! `wait`: hold a trigger until its aligned co-messages have caught up with it.
 
 use super::rewind::SinceRewind;
-use crate::extend::{Cause, Declaration, Outbox, TriggerSource, Verdict};
+use crate::extend::{Cause, Declaration, Outbox, TriggerHandle, Verdict};
 use crate::sync::Mutex;
 use crate::{Binding, Clock, DropReason, Message, Source, Time};
 use std::collections::{BTreeMap, VecDeque};
@@ -30,7 +30,7 @@ impl Binding<'_> {
                     declaration.refuse("`wait` needs a `Nearest` or an `Interpolated` parameter");
                 }
                 let waiter = Arc::new(Waiter {
-                    reaction: declaration.timer_source(),
+                    reaction: declaration.timer_handle(),
                     clock: declaration.plant().clock().clone(),
                     limit,
                     has_reached,
@@ -73,7 +73,7 @@ pub(super) fn offer<T: Message>(declaration: &mut Declaration, history: Arc<Sinc
 }
 
 struct Waiter {
-    reaction: TriggerSource,
+    reaction: TriggerHandle,
     clock: Clock,
     limit: Duration,
     has_reached: Vec<HasReached>,

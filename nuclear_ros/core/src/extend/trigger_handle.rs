@@ -8,19 +8,19 @@ use std::fmt;
 use std::sync::Arc;
 
 /// Triggers one reaction, from any thread. Get it from
-/// [`Declaration::trigger_source`](super::Declaration::trigger_source), and use it once the reaction
+/// [`Declaration::trigger_handle`](super::Declaration::trigger_handle), and use it once the reaction
 /// has [started](super::Declaration::on_start).
 ///
 /// The methods that fire return whether a task was made. Just those tasks reach
 /// [`on_end`](super::Declaration::on_end).
 #[derive(Clone)]
-pub struct TriggerSource(
+pub struct TriggerHandle(
     pub(super) Link,
-    /// The index of the hook that follows this source's tasks.
+    /// The index of the hook that follows this handle's tasks.
     pub(super) Option<u8>,
 );
 
-impl TriggerSource {
+impl TriggerHandle {
     /// Triggers the reaction.
     pub fn fire(&self) -> bool {
         self.fire_with(())
@@ -95,9 +95,9 @@ impl TriggerSource {
     }
 }
 
-impl fmt::Debug for TriggerSource {
+impl fmt::Debug for TriggerHandle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = self.0.get().map(|reaction| reaction.name.clone());
-        f.debug_tuple("TriggerSource").field(&name).finish()
+        f.debug_tuple("TriggerHandle").field(&name).finish()
     }
 }
