@@ -62,6 +62,10 @@ impl Channel {
         Arc::new(channel)
     }
 
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        (&self.topic, &self.metadata) == (&other.topic, &other.metadata)
+    }
+
     pub(super) fn next_sequence(&self) -> u32 {
         self.sequence.fetch_add(1, Relaxed)
     }

@@ -1,9 +1,10 @@
 //! The reactor that writes a recording.
 //!
 //! Emitters encode their messages, and put them in the `queue` under their `channel`. The `writer`
-//! takes them to the `destination`. The recorder makes no task for a message, so it does not change
-//! the order of a run on the virtual clock.
+//! lays them out as a `bag` for the `destination`. The recorder makes no task for a message, so it
+//! does not change the order of a run on the virtual clock.
 
+mod bag;
 mod channel;
 mod counters;
 mod destination;
@@ -156,13 +157,17 @@ impl Recorder {
         let replaced = self.tracks.iter().filter(is_topic);
         let replaced = Vec::from_iter(replaced.map(|track| track.name.clone()));
         let is_wanted = self.is_wanted.clone();
+        let known = Mutex::<Vec<Arc<Channel>>>::default();
         wiretap.listen(move |line: &Line| -> Option<Listener> {
             let is_replaced = line.direction() == Direction::Export
                 && (replaced.iter()).any(|name| line.declared() == Some(name));
             if is_replaced || !is_wanted(line.topic()) {
                 return None;
             }
-            let (queue, channel) = (queue.clone(), Channel::of_line(line));
+            // A topic that is bound anew, as when its rate is set, goes on in its old channel.
+            let (queue, new, mut known) = (queue.clone(), Channel::of_line(line), known.lock());
+            let old = known.iter().find(|old| old.is_same_as(&new)).cloned();
+            let channel = old.unwrap_or_else(|| known.push_mut(new).clone());
             Some(Box::new(move |payload| {
                 queue.push(&channel, payload.to_vec());
             }))

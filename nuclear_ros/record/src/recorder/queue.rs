@@ -106,7 +106,7 @@ impl Queue {
     /// Waits only on the virtual clock, which stands still meanwhile.
     pub(super) fn push(&self, channel: &Arc<Channel>, payload: Vec<u8>) {
         let mut state = self.state.lock();
-        if self.clock.is_virtual() && payload.len() <= MAX_BYTES {
+        if self.clock.is_simulated() && payload.len() <= MAX_BYTES {
             let now = self.clock.timer_time();
             self.wait_while(&mut state, |state| {
                 let since = state.being_written.since.or(state.waiting.since);

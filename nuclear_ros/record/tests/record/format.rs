@@ -79,3 +79,48 @@ fn todays_recording_has_the_channels_of_the_first_release() {
     check_replay(&path);
     assert_eq!(channels(&path), channels(FIXTURE.as_ref()));
 }
+
+#[test]
+fn a_topic_that_is_bound_anew_goes_on_in_its_channel() {
+    let (_folder, path) = new_path();
+    record(&path);
+    let bytes = fs::read(&path).unwrap();
+    let messages = mcap::MessageStream::new(&bytes)
+        .unwrap()
+        .map(Result::unwrap);
+    let ranges = messages.filter(|it| it.channel.topic == "/range");
+    let numbers = Vec::from_iter(ranges.map(|it| (it.channel.id, it.sequence)));
+    assert_eq!(
+        numbers,
+        [0, 1, 2, 3].map(|sequence| (numbers[0].0, sequence))
+    );
+}
+
+#[test]
+fn the_indexes_lead_the_mcap_crate_to_every_message() {
+    let (_folder, path) = new_path();
+    record(&path);
+    let bytes = fs::read(&path).unwrap();
+    let summary = mcap::Summary::read(&bytes).unwrap().unwrap();
+    let mut found = 0;
+    for chunk in &summary.chunk_indexes {
+        for (channel, entries) in summary.read_message_indexes(&bytes, chunk).unwrap() {
+            for entry in entries {
+                let message = summary.seek_message(&bytes, chunk, &entry).unwrap();
+                assert_eq!(
+                    (message.channel.id, message.log_time),
+                    (channel.id, entry.log_time)
+                );
+                found += 1;
+            }
+        }
+    }
+    assert_eq!(found, mcap::MessageStream::new(&bytes).unwrap().count());
+    assert_eq!(summary.stats.unwrap().message_count, found as u64);
+    for index in &summary.metadata_indexes {
+        assert_eq!(
+            mcap::read::metadata(&bytes, index).unwrap().name,
+            index.name
+        );
+    }
+}

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use nuclear_ros::config::{Layers, Settings, Value};
 use nuclear_ros::record::{self, Player, Recorder, Track};
 use nuclear_ros::{
-    Builder, Configuration, Configured, Message, PowerPlant, Probe, Reactions, Reactor,
+    Builder, ConfigWords, Configuration, Message, PowerPlant, Probe, Reactions, Reactor,
     ReadyToStop, Stopping, Time, TimeTravel, Trigger, With,
 };
 use serde::{Deserialize, Serialize};

@@ -4,7 +4,7 @@ use super::*;
 use crate::logs::logged;
 use nuclear_ros::extend::{Cause, Declaration, Input, Value};
 use nuclear_ros::record::capture::{Restore, Saved};
-use nuclear_ros::{BoxError, BySource, Codec, Configuration, Configured, DropReason, Emit};
+use nuclear_ros::{BoxError, BySource, Codec, ConfigWords, Configuration, DropReason, Emit};
 use nuclear_ros::{Interpolate, Interpolated, Last, MaxAge, Nearest, Source, Store, Time, With};
 use std::time::Duration;
 
