@@ -41,7 +41,7 @@ class Darwin:
     def __init__(
         self, program: Path, transport: str, seed: int, recording: Path, log: Path
     ) -> None:
-        self.recording = recording
+        self.recording, self.log = recording, log
         self.started = time.monotonic()
         command = [
             *(str(program.absolute()), "soccer", "--transport", transport, "--seed", str(seed)),
@@ -75,6 +75,7 @@ class Darwin:
             threads=int(status["Threads"][0]),
             lost_cycles=lost_cycles(statistics),
             failures=sum(reaction["failures"] for reaction in statistics["reactions"]),
+            goals=self.log.read_bytes().count(b" GOAL!"),
         )
 
     def statistics(self) -> Any:  # noqa: ANN401

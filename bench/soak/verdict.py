@@ -21,9 +21,10 @@ class Sample:
     shared_kib: int
     descriptors: int
     threads: int
-    # These two are totals since the start.
+    # These are totals since the start.
     lost_cycles: int
     failures: int
+    goals: int
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ def judge(run: Run) -> list[Finding]:
         flat("threads", samples, lambda sample: sample.threads, MOST_GROWTH_OF_COUNTS),
         Finding("cycles", last.lost_cycles == 0, f"{last.lost_cycles} lost in {last.seconds} s"),
         Finding("reactions", last.failures == 0, f"{last.failures} failed"),
+        still_playing(samples),
         served("subscribers", [visit for visit in run.visits if visit.kind != "browser"]),
         served("browsers", [visit for visit in run.visits if visit.kind == "browser"]),
         ended(run.exit),
@@ -96,6 +98,13 @@ def flat(
     early, late = median(warm[:third]), median(warm[-third:])
     figures = f"{early:.1f} early, {late:.1f} late, {max(values):.1f} at most"
     return Finding(subject, late - early <= most, figures)
+
+
+def still_playing(samples: list[Sample]) -> Finding:
+    """A robot that lies still would hold up all too well."""
+    goals = samples[-1].goals
+    late = goals - samples[len(samples) * 3 // 4 - 1].goals
+    return Finding("play", late > 0, f"{goals} goals, {late} of them in the last quarter")
 
 
 def served(subject: str, visits: list[Visit]) -> Finding:

@@ -5,12 +5,13 @@ import pytest
 from soak.darwin import DarwinError, lost_cycles
 from soak.verdict import Ending, Exit, Run, Sample, Visit, judge
 
-STEADY = Sample(0, 40_000, 900, descriptors=28, threads=33, lost_cycles=0, failures=0)
+STEADY = Sample(0, 40_000, 900, descriptors=28, threads=33, lost_cycles=0, failures=0, goals=0)
 SUBSCRIBER, BROWSER = Visit("over_ros", True, "killed"), Visit("browser", True, "left")
 
 
 def hour(**fields):
     """An hour's samples. Each keyword gives a field as a function of the time."""
+    fields = {"goals": lambda at: at // 5} | fields
     return [
         replace(STEADY, seconds=at, **{name: value(at) for name, value in fields.items()})
         for at in range(5, 3601, 5)
@@ -45,6 +46,7 @@ def test_a_good_run_passes(samples):
         ({"samples": hour(threads=lambda at: 33 + at // 60)}, "threads"),
         ({"samples": hour(lost_cycles=lambda at: int(at > 1000))}, "cycles"),
         ({"samples": hour(failures=lambda at: int(at > 1000))}, "reactions"),
+        ({"samples": hour(goals=lambda at: min(at, 2000) // 50)}, "play"),
         ({"visits": [BROWSER]}, "subscribers"),
         ({"visits": [SUBSCRIBER, BROWSER, replace(BROWSER, served=False)]}, "browsers"),
         ({"exit": Exit(-11, 0.1)}, "exit"),
