@@ -5,7 +5,7 @@
 pub use nuclear_ros_bridge::{self as bridge, network};
 #[cfg(feature = "config")]
 #[doc(inline)]
-pub use nuclear_ros_config::{self as config, ConfigFile, Configuration, Configured};
+pub use nuclear_ros_config::{self as config, ConfigFile, ConfigWords, Configuration};
 #[doc(inline)]
 pub use nuclear_ros_core::*;
 pub use nuclear_ros_derive::Message;

@@ -247,6 +247,12 @@ fn what_cannot_be_recorded_or_would_destroy_a_file_is_refused() {
         ("walk --record new.mcap --report ./new.mcap", 1, "both name"),
         ("walk --record new.mcap --trace ./new.mcap", 1, "both name"),
         ("check --record new.mcap", 1, "leave out --record"),
+        ("check --ros-args -p a:=1", 1, "leave out --ros-args"),
+        (
+            "walk --fast --duration 1 --record /dev/full",
+            1,
+            "cannot record to /dev/full",
+        ),
         ("replay old.mcap --record new.mcap", 1, "cannot be recorded"),
         ("replay old.mcap --start 9", 1, "so it cannot start at 9s"),
         ("replay old.mcap --rate 0", 2, "expected a positive number"),

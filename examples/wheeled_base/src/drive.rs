@@ -3,7 +3,7 @@
 use crate::chassis::{Chassis, WheelSpeeds};
 use crate::motion::Velocity;
 use crate::scan::Scan;
-use nuclear_ros::config::{self, ConfigFile, Configuration, Configured};
+use nuclear_ros::config::{self, ConfigFile, ConfigWords, Configuration};
 use nuclear_ros::{MaxAge, Message, Priority, Reactions, Reactor, Trigger, With};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;

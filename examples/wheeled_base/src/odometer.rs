@@ -2,7 +2,7 @@
 
 use crate::chassis::{Chassis, WheelAngles, WheelSpeeds};
 use crate::motion::{Pose, Velocity};
-use nuclear_ros::config::{Configuration, Configured};
+use nuclear_ros::config::{ConfigWords, Configuration};
 use nuclear_ros::{Last, Message, Reactions, Reactor, Time, Trigger};
 
 /// The base's motion, as its wheels tell it.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use nuclear_ros::config::{self, Layers, Settings};
-use nuclear_ros::{Configuration, Configured, Reactions, Reactor};
+use nuclear_ros::{ConfigWords, Configuration, Reactions, Reactor};
 use serde::{Deserialize, Serialize};
 
 use crate::borrowed::script::Source;

@@ -22,10 +22,7 @@ pub(crate) fn seeds() -> Vec<Vec<u8>> {
             "{:?}",
             (true, [0; 101], std::marker::PhantomData::<(u8, u8)>)
         ),
-        format!(
-            "{:#?}",
-            (-1e30, crate::borrowed::game::GameState::default())
-        ),
+        format!("{:?}", (-1e30, crate::borrowed::game::GameState::default())),
     ];
     seeds.map(Vec::from).into()
 }

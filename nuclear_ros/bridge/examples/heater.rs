@@ -10,7 +10,7 @@ use std::time::Duration;
 use nuclear_ros::bridge::{Bridge, Call, Reply, Request, Response, Serves};
 use nuclear_ros::srv::std_srvs::{SetBool, SetBoolResponse};
 use nuclear_ros::{
-    BoxError, Configuration, Configured, PowerPlant, Reactions, Reactor, Trigger, config,
+    BoxError, ConfigWords, Configuration, PowerPlant, Reactions, Reactor, Trigger, config,
 };
 use serde::{Deserialize, Serialize};
 

@@ -13,7 +13,7 @@ use crate::mirror::{ByFrom, Declared, Mirrors};
 use crate::parameters::Parameters;
 use crate::type_description::TypesInUse;
 use crate::wiretap::Wiretap;
-use crate::{ArgumentError, Conversion, Counters, Error, RosArgs, Topic, Transport};
+use crate::{ArgumentError, Conversion, Error, RosArgs, Topic, TopicCounters, Transport};
 
 /// The reactor that makes a power plant a ROS 2 node. It exports chosen messages to topics, and
 /// imports chosen topics as messages.
@@ -64,7 +64,7 @@ pub struct Bridge {
     default_namespace: String,
     args: RosArgs,
     transport: Transport,
-    counters: Counters,
+    counters: TopicCounters,
     pub(crate) services: Vec<crate::services::Bind>,
     pub(crate) built_in: crate::node::BuiltIn,
     // Dropped in this order, the endpoints before their node.
@@ -86,7 +86,7 @@ impl Bridge {
             default_namespace: "/".to_owned(),
             args: RosArgs::default(),
             transport: Transport::default(),
-            counters: Counters::new(),
+            counters: TopicCounters::new(),
             built_in: crate::node::BuiltIn::default(),
             services: Vec::new(),
             mirrors: Mirrors::new(),
@@ -208,7 +208,7 @@ impl Bridge {
     }
 
     /// A reader of each topic's counts, which stays valid after the bridge is installed.
-    pub fn counters(&self) -> Counters {
+    pub fn counters(&self) -> TopicCounters {
         self.counters.clone()
     }
 

@@ -10,9 +10,9 @@ use crate::transport::Incident;
 /// Reads a bridge's counts from any thread, even after its plant has ended. Get it from
 /// [`Bridge::counters`](crate::Bridge::counters).
 #[derive(Clone, Debug)]
-pub struct Counters(Arc<Mutex<Vec<Tally>>>);
+pub struct TopicCounters(Arc<Mutex<Vec<Tally>>>);
 
-impl Counters {
+impl TopicCounters {
     pub(crate) fn new() -> Self {
         Self(Arc::default())
     }

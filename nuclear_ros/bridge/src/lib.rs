@@ -24,7 +24,7 @@ mod wiretap;
 
 pub use self::transforms::{TransformError, Transforms};
 pub use bridge::Bridge;
-pub use counters::{Counters, Direction, TopicCounts};
+pub use counters::{Direction, TopicCounters, TopicCounts};
 pub use error::ArgumentError;
 pub use mirror::Conversion;
 pub use names::RosArgs;

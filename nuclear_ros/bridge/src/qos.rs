@@ -65,7 +65,8 @@ impl Qos {
     }
 
     /// Asks the middleware to wait for a slow reader rather than drop a message. An emit still never
-    /// blocks: once 64 MiB wait for that reader, messages are dropped and counted after all.
+    /// blocks: once 64 MiB wait for that reader, messages are dropped and counted after all. The
+    /// depth still bounds what waits for conversion.
     #[must_use]
     pub const fn keep_all(self) -> Self {
         Self {

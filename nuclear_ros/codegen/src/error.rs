@@ -30,7 +30,7 @@ impl Error {
     }
 
     /// The file or folder at fault.
-    pub fn file(&self) -> &Path {
+    pub fn path(&self) -> &Path {
         &self.file
     }
 

@@ -4,10 +4,10 @@ use crate::Configuration;
 use serde::{Serialize, de::DeserializeOwned};
 
 /// A struct of settings that carries its file's name, its defaults and its check, so that each
-/// reaction that takes it says only [`configuration_of`](crate::Configured::configuration_of).
+/// reaction that takes it says only [`configuration_of`](crate::ConfigWords::configuration_of).
 ///
 /// ```
-/// use nuclear_ros::config::{ConfigFile, Configuration, Configured};
+/// use nuclear_ros::config::{ConfigFile, Configuration, ConfigWords};
 /// use nuclear_ros::{Reactions, Reactor};
 /// use serde::{Deserialize, Serialize};
 ///
@@ -47,7 +47,7 @@ pub trait ConfigFile: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// The YAML of the lowest layer, usually from `include_str!`. There is none unless it is given.
     const DEFAULTS: &str = "";
 
-    /// Refuses values that are wrong together, as [`checked_by`](crate::Configured::checked_by) does.
+    /// Refuses values that are wrong together, as [`checked_by`](crate::ConfigWords::checked_by) does.
     ///
     /// # Errors
     /// The cause, which should name the keys. The default refuses nothing.

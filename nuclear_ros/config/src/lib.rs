@@ -1,7 +1,7 @@
 //! Typed YAML configuration, delivered before the first message and again on each change.
 //!
 //! ```
-//! use nuclear_ros::config::{self, Configuration, Configured, Settings, Value};
+//! use nuclear_ros::config::{self, Configuration, ConfigWords, Settings, Value};
 //! use nuclear_ros::{PowerPlant, Reactions, Reactor};
 //! use serde::{Deserialize, Serialize};
 //!
@@ -67,7 +67,7 @@ pub use origin::Origin;
 pub use ranges::{fraction, non_negative, positive};
 pub use settings::{Setting, Settings};
 pub use value::Value;
-pub use word::{Configuration, Configured};
+pub use word::{ConfigWords, Configuration};
 
 /// What `nuclear_ros_bridge` needs of this crate. It may change in any release.
 #[doc(hidden)]

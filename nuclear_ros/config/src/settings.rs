@@ -116,7 +116,8 @@ impl Settings {
     /// Calls `listener` with the values that have changed or are new, and the names of those that
     /// are gone: once for each file that is read or changed, and once for each `set`.
     ///
-    /// Calls come in order, from whichever thread makes a change, and must not block.
+    /// Calls come in order, from whichever thread makes a change, and must not block. They go on
+    /// for as long as the plant does.
     pub fn on_change(&self, listener: impl Fn(&[Setting], &[String]) + Send + Sync + 'static) {
         self.store.listen(Arc::new(listener));
     }

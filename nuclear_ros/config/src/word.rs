@@ -17,7 +17,7 @@ use std::sync::{Arc, OnceLock};
 /// How many changes may wait for a busy reactor. Past that the oldest goes, never the newest.
 const BACKLOG: usize = 16;
 
-/// The values of the file that [`configuration`](Configured::configuration) names. It dereferences
+/// The values of the file that [`configuration`](ConfigWords::configuration) names. It dereferences
 /// to `T`, and is cheap to clone and keep.
 ///
 /// `T` is `Serialize` so that its values can be listed, those that no file sets included.
@@ -112,7 +112,7 @@ impl<T: Serialize + DeserializeOwned + Send + Sync + 'static> Message for AsMess
 }
 
 /// The words for a reaction that takes a [`Configuration`].
-pub trait Configured: Sized + sealed::Sealed {
+pub trait ConfigWords: Sized + sealed::Sealed {
     /// Runs the reaction with the values of `file` before anything else in the plant, and again
     /// whenever they change, even while its reactor is switched off.
     ///
@@ -145,10 +145,10 @@ mod sealed {
     impl Sealed for nuclear_ros_core::Binding<'_> {}
 }
 
-impl Configured for Binding<'_> {
+impl ConfigWords for Binding<'_> {
     fn configuration(self, file: impl Into<String>) -> Self {
         self.declare(|declaration| {
-            if declaration.triggers() == 0 {
+            if declaration.trigger_count() == 0 {
                 declaration.keep_newest(BACKLOG);
                 declaration.run_one_at_a_time();
             }

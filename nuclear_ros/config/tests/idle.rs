@@ -1,7 +1,7 @@
 //! The watching thread sleeps, and ends with its plant. Alone in its process, so that it is the only one.
 
 use nuclear_ros::config::Layers;
-use nuclear_ros::{Configuration, Configured, PowerPlant, Reactions, Reactor};
+use nuclear_ros::{ConfigWords, Configuration, PowerPlant, Reactions, Reactor};
 use std::collections::BTreeMap;
 use std::fs;
 use std::thread::sleep;

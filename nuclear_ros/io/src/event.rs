@@ -117,7 +117,8 @@ impl Io {
         self.error.as_deref()
     }
 
-    /// Whether the descriptor triggered this task. If not, the events are those of an earlier one.
+    /// Whether the descriptor triggered this task. If not, it is not readable and has no error, and
+    /// its other events are those of an earlier one.
     pub fn is_fresh(&self) -> bool {
         self.is_fresh
     }
@@ -154,8 +155,14 @@ impl Input for Io {
     }
 
     fn fetch(last: &Self::State, cause: &mut Cause) -> Result<Self, DropReason> {
-        let is_fresh = false;
-        let remembered = || last.get().map(|last| Self { is_fresh, ..last });
+        // That data may have been read since, and a second read would block.
+        let stale = |last: Self| Self {
+            file: last.file,
+            ready: Interest(last.ready.0 & !Interest::READ.0),
+            error: None,
+            is_fresh: false,
+        };
+        let remembered = || last.get().map(stale);
         let io = cause.take().or_else(remembered);
         io.ok_or(DropReason::Missing("Io"))
     }

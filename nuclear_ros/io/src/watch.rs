@@ -107,7 +107,7 @@ pub(crate) fn watch<E: Endpoint>(
     declaration.on_enable(move || enabled.arm_if(Phase::Parked));
     declaration.on_unbind(move || *lock(&unbound.open) = None);
     declaration.finally(move |declaration| {
-        watch.triggers.0.store(declaration.triggers(), Relaxed);
+        watch.triggers.0.store(declaration.trigger_count(), Relaxed);
         *lock(&watch.open) = Some(Open {
             registration,
             endpoint,

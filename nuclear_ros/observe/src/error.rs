@@ -1,3 +1,5 @@
+//! What went wrong with a log or a trace.
+
 use std::io;
 
 /// Why logging or tracing could not be done.

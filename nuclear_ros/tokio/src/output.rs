@@ -12,7 +12,7 @@ use std::sync::{Arc, OnceLock};
 use std::task::Poll;
 
 /// A future that a reaction returns, for tokio to run. `O` is anything that a reaction could return
-/// itself, and an `Async` may stand in an `Option`, a `Vec`, a tuple or a `Result`.
+/// itself, except a provider's `Pack`. An `Async` may stand in an `Option`, a `Vec`, a tuple or a `Result`.
 ///
 /// - Results are emitted as their futures finish, in any order.
 /// - An `Err` or a panic is a [`Failure`](nuclear_ros_core::Failure) of the reaction.

@@ -292,3 +292,22 @@ fn words_that_could_do_nothing_are_refused() {
         "{error}"
     );
 }
+
+#[test]
+fn a_pack_from_a_future_is_a_failure_and_not_lost() {
+    use nuclear_ros::director::{Pack, Provide, Providers, Root};
+
+    struct Walk;
+    struct Legs;
+    let mut rig = Rig::new(|it| {
+        it.on(|_: &Oracle, _: Trigger<Question>| Root::request(Walk));
+        it.provide(|_: &Oracle, _: Provide<Legs>| Answer(1));
+        it.provide(|_: &Oracle, _: Provide<Walk>| {
+            Async::new(async { Pack::<(Legs,)>::new().task(Legs) })
+        });
+    });
+    rig.ask([0]);
+    assert!(rig.answers().is_empty());
+    let failure = rig.failures.take().remove(0).to_string();
+    assert!(failure.ends_with("not from a future"), "{failure}");
+}

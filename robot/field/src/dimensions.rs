@@ -57,7 +57,7 @@ macro_rules! named {
 
 impl ConfigFile for Dimensions {
     const FILE: &str = "field.yaml";
-    const DEFAULTS: &str = include_str!("../../config/field.yaml");
+    const DEFAULTS: &str = include_str!("../config/field.yaml");
 
     /// Refuses measures that make no field, and names their keys.
     fn check(&self) -> Result<(), String> {

@@ -93,7 +93,7 @@ impl Default for Settings {
 
 impl ConfigFile for Settings {
     const FILE: &str = "simulator.yaml";
-    const DEFAULTS: &str = include_str!("../../config/simulator.yaml");
+    const DEFAULTS: &str = include_str!("../config/simulator.yaml");
 
     /// Names the first value that is outside the range which can be simulated.
     fn check(&self) -> Result<(), String> {

@@ -4,7 +4,7 @@ use darwin_body::frame::Odometry;
 use darwin_body::{Body, Point, Side};
 use darwin_field::frame::{Field, Ground};
 use darwin_field::{Dimensions, Pose};
-use nuclear_ros::{Configuration, Configured, Message, Reactions, Reactor, Time, With, config};
+use nuclear_ros::{ConfigWords, Configuration, Message, Reactions, Reactor, Time, With, config};
 use serde::{Deserialize, Serialize};
 
 use super::geometry::{Circle, on_the_ground};

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use darwin_simulator::{CameraSettings, Optics, Renderer, RobotId, Scene, Simulation};
 use nuclear_ros::{
-    Configuration, Configured, Emit, Message, Priority, Reactions, Reactor, Time, Trigger,
+    ConfigWords, Configuration, Emit, Message, Priority, Reactions, Reactor, Time, Trigger,
 };
 
 use super::FRAME_PERIOD;

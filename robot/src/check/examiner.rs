@@ -5,7 +5,7 @@ use std::sync::mpsc;
 use darwin_body::{Joint, Joints};
 use darwin_bus::Link;
 use nuclear_ros::{
-    Configuration, Configured, PlantHandle, Priority, Reactions, Reactor, Stopping, Trigger, With,
+    ConfigWords, Configuration, PlantHandle, Priority, Reactions, Reactor, Stopping, Trigger, With,
 };
 
 use super::joint_trial::JointTrial;

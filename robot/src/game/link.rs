@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use nuclear_ros::io::{Datagram, IoWords, Listener, Udp, UdpSender};
 use nuclear_ros::{
-    Binder, BoxError, Configuration, Configured, Message, Reactions, Reactor, Time, With,
+    Binder, BoxError, ConfigWords, Configuration, Message, Reactions, Reactor, Time, With,
 };
 
 use super::Player;

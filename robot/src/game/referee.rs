@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use darwin_field::frame::{Field, Ground};
 use darwin_field::{Dimensions, Pose};
-use nuclear_ros::{Configuration, Configured, Reactions, Reactor, Time, Trigger, With};
+use nuclear_ros::{ConfigWords, Configuration, Reactions, Reactor, Time, Trigger, With};
 
 use super::packet::{Ruling, Version};
 use super::settings::{GameSettings, WhenSilent};

@@ -2,7 +2,7 @@
 
 use nuclear_ros::config::{Settings, Value};
 use nuclear_ros::{
-    BoxError, Configuration, Configured, Last, PlantHandle, Reactions, Reactor, Stopping, Trigger,
+    BoxError, ConfigWords, Configuration, Last, PlantHandle, Reactions, Reactor, Stopping, Trigger,
 };
 
 use super::search::{Gait, Purpose, ROUND, Search, Tally, Verdict};

@@ -3,7 +3,7 @@
 use darwin_body::frame::Odometry;
 use darwin_field::Dimensions;
 use nuclear_ros::{
-    Builder, Configuration, Configured, Priority, Reactions, Reactor, Trigger, With,
+    Builder, ConfigWords, Configuration, Priority, Reactions, Reactor, Trigger, With,
 };
 
 use super::{

@@ -3,7 +3,7 @@
 use darwin_body::Joints;
 use darwin_bus::{Port, SerialPort};
 use nuclear_ros::{
-    Configuration, Configured, Message, PlantHandle, Priority, Reactions, Reactor, Time, Trigger,
+    ConfigWords, Configuration, Message, PlantHandle, Priority, Reactions, Reactor, Time, Trigger,
 };
 
 use super::health::Monitor;
@@ -46,7 +46,7 @@ struct WriteDue;
 
 impl Reactor for ServoBus {
     fn install(&mut self, reactions: &mut Reactions<Self>) {
-        if matches!(self.line, Some(Line::Hardware)) && reactions.plant().clock().is_virtual() {
+        if matches!(self.line, Some(Line::Hardware)) && reactions.plant().clock().is_simulated() {
             reactions.refuse("a real robot cannot run on the virtual clock: leave out --fast");
         }
         reactions

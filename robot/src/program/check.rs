@@ -4,6 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use nuclear_ros::BoxError;
+use nuclear_ros::bridge::RosArgs;
 
 use crate::Outcome;
 use crate::check::{Examiner, Findings};
@@ -20,6 +21,12 @@ pub(super) struct Check {
 impl Check {
     /// Checks the robot that `options` names. A device that cannot be opened is a finding too.
     pub(super) fn run(&self, options: &Options) -> Result<Findings, BoxError> {
+        if options.node.ros_args != RosArgs::default() {
+            return Err(
+                "a check is no node: leave out --ros-args, and change settings with --config"
+                    .into(),
+            );
+        }
         let platform = options.layers.platform;
         let (examiner, results) = Examiner::new();
         let plant = options.install_platform(options.empty_plant("check"))?;

@@ -61,7 +61,7 @@ impl Progress {
 
     fn check(&self, ended: Trigger<PlaybackEnded>, plant: PlantHandle) {
         if ended.error.is_some() {
-            Outcome::fail(&plant, "the replay ended before the recording did");
+            Outcome::fail(&plant, "the file could not be replayed in full");
         }
     }
 }

@@ -20,6 +20,8 @@ pub(crate) struct DetectionsError {
 pub(crate) struct DetectionsFile {
     path: PathBuf,
     writer: csv::Writer<File>,
+    /// The plant is then stopping, and the frames still on their way need not fail too.
+    has_failed: bool,
 }
 
 impl Reactor for DetectionsFile {
@@ -37,6 +39,7 @@ impl DetectionsFile {
         Ok(Self {
             writer: csv::Writer::from_writer(file.map_err(|cause| error(path, cause))?),
             path: path.to_owned(),
+            has_failed: false,
         })
     }
 
@@ -59,10 +62,14 @@ impl DetectionsFile {
     }
 
     fn write(&mut self, row: [&str; 5]) -> Result<(), DetectionsError> {
+        if self.has_failed {
+            return Ok(());
+        }
         let written = self
             .writer
             .write_record(row)
             .and_then(|()| Ok(self.writer.flush()?));
+        self.has_failed = written.is_err();
         written.map_err(|cause| error(&self.path, cause))
     }
 }

@@ -9,7 +9,7 @@ use nuclear_ros::{BoxError, Builder};
 
 use super::{Options, Role, Soccer};
 use crate::replay::{self, Interruption};
-use crate::ros;
+use crate::{Outcome, ros};
 
 pub(super) const OF_A_MATCH: &str =
     "a match is five plants, and a recording follows one: leave out --record";
@@ -141,6 +141,7 @@ impl Options {
         }
         let recorder = recorder.topics(ros::is_no_copy_of_frames);
         let recorder = replay::record_inputs(recorder, &self.node.frame_prefix, !self.fast);
+        let plant = plant.provide(Outcome::with_recording(recorder.counters()));
         Ok(match self.fast {
             true => (plant.without_signals().install(Interruption::new()?)).install(recorder),
             false => plant.install(recorder),

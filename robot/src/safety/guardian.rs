@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use darwin_bus::SerialPort;
-use nuclear_ros::{BoxError, Clock, Configuration, Configured, Reactions, Reactor, Trigger};
+use nuclear_ros::{BoxError, Clock, ConfigWords, Configuration, Reactions, Reactor, Trigger};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use crate::platform::{BusSettings, CYCLE, Drive, POOL, Servos};

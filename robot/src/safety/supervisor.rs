@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use nuclear_ros::{
-    Configuration, Configured, Failure, PlantHandle, Priority, Reactions, Reactor, ReadyToStop,
+    ConfigWords, Configuration, Failure, PlantHandle, Priority, Reactions, Reactor, ReadyToStop,
     Stopping, Time, Trigger, With,
 };
 

@@ -1,7 +1,7 @@
 //! Sensing as a reactor.
 
 use darwin_body::URDF;
-use nuclear_ros::{Configuration, Configured, Message, Priority, Reactions, Reactor, Trigger};
+use nuclear_ros::{ConfigWords, Configuration, Message, Priority, Reactions, Reactor, Trigger};
 
 use super::{Estimator, SensingSettings, Sensors};
 use crate::platform::Readings;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use darwin_body::Point;
 use nuclear_ros::network::{Network, NetworkEmit, SendError};
-use nuclear_ros::{Configuration, Configured, Reactions, Reactor, Time, With, config};
+use nuclear_ros::{ConfigWords, Configuration, Reactions, Reactor, Time, With, config};
 use serde::{Deserialize, Serialize};
 
 use super::report::{Claim, SharedBall, TeamReport};

@@ -1,6 +1,6 @@
 //! The reactor that reads a camera's calibration.
 
-use nuclear_ros::{ConfigFile, Configuration, Configured, Reactions, Reactor};
+use nuclear_ros::{ConfigFile, ConfigWords, Configuration, Reactions, Reactor};
 
 use super::{CameraInfo, Lens};
 

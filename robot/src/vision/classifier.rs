@@ -2,8 +2,8 @@
 
 use darwin_body::Point;
 use nuclear_ros::{
-    Configuration, Configured, Interpolated, MaxAge, Priority, Reactions, Reactor, Source, Trigger,
-    With, config,
+    ConfigWords, Configuration, Interpolated, MaxAge, Priority, Reactions, Reactor, Source,
+    Trigger, With, config,
 };
 use serde::{Deserialize, Serialize};
 

@@ -1,7 +1,7 @@
 //! The stages of vision that follow the classifier. Each serves every camera, and drops frames as it does.
 
 use darwin_field::Dimensions;
-use nuclear_ros::{Configuration, Configured, Priority, Reactions, Reactor, Trigger};
+use nuclear_ros::{ConfigWords, Configuration, Priority, Reactions, Reactor, Trigger};
 
 use super::stage::VisionStage;
 use super::{

@@ -45,7 +45,7 @@ struct RegionOfInterest {
 
 impl ConfigFile for CameraInfo {
     const FILE: &str = "camera_info.yaml";
-    const DEFAULTS: &str = include_str!("../../config/camera_info.yaml");
+    const DEFAULTS: &str = include_str!("../config/camera_info.yaml");
 
     /// Says what cannot be used, if anything.
     fn check(&self) -> Result<(), String> {

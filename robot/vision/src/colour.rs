@@ -55,7 +55,7 @@ pub struct Palette {
 
 impl ConfigFile for Palette {
     const FILE: &str = "classifier.yaml";
-    const DEFAULTS: &str = include_str!("../../config/classifier.yaml");
+    const DEFAULTS: &str = include_str!("../config/classifier.yaml");
 
     /// Says which values disagree, if any do.
     fn check(&self) -> Result<(), String> {

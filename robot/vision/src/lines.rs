@@ -51,7 +51,7 @@ pub struct LineSettings {
 
 impl ConfigFile for LineSettings {
     const FILE: &str = "line_detector.yaml";
-    const DEFAULTS: &str = include_str!("../../config/line_detector.yaml");
+    const DEFAULTS: &str = include_str!("../config/line_detector.yaml");
 }
 
 impl Default for LineSettings {

@@ -55,7 +55,7 @@ pub struct ObstacleSettings {
 
 impl ConfigFile for ObstacleSettings {
     const FILE: &str = "obstacle_detector.yaml";
-    const DEFAULTS: &str = include_str!("../../config/obstacle_detector.yaml");
+    const DEFAULTS: &str = include_str!("../config/obstacle_detector.yaml");
 }
 
 impl Default for ObstacleSettings {

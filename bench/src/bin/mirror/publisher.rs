@@ -1,7 +1,7 @@
 //! A timer's reaction sends an image, and the bridge exports it.
 
 use nuclear_ros::Emit;
-use nuclear_ros::bridge::{Bridge, Counters, Topic};
+use nuclear_ros::bridge::{Bridge, Topic, TopicCounters};
 use nuclear_ros::msg::builtin_interfaces::Time;
 use nuclear_ros::msg::sensor_msgs::Image;
 use nuclear_ros_bench::paced::Ticker;
@@ -30,7 +30,7 @@ pub(crate) fn run(plan: Plan, topic: Topic, width: u32, height: u32) -> Result<(
 }
 
 /// An export counts nothing until it has a subscriber. The probes pass for the warm-up's first.
-fn wait_for_subscriber(images: &Emit<Image>, counters: &Counters) -> Result<(), &'static str> {
+fn wait_for_subscriber(images: &Emit<Image>, counters: &TopicCounters) -> Result<(), &'static str> {
     for _ in 0..500 {
         images.send(capture(0, 0, 0));
         sleep(Duration::from_millis(20));

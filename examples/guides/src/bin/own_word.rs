@@ -63,9 +63,9 @@ trait OnPress {
 impl OnPress for Binding<'_> {
     fn on_press(self, button: &Button, gap: Duration) -> Self {
         self.declare(|declaration| {
-            let source = declaration.trigger_handle(Node::new("device", "button"));
+            let trigger = declaration.trigger_handle(Node::new("device", "button"));
             let (starting, ending) = (button.clone(), button.clone());
-            declaration.on_start(move || starting.connect(Some(source)));
+            declaration.on_start(move || starting.connect(Some(trigger)));
             declaration.on_unbind(move || ending.connect(None));
 
             let clock = declaration.plant().clock().clone();

@@ -1,4 +1,4 @@
-use nuclear_ros::config::{self, Configuration, Configured};
+use nuclear_ros::config::{self, ConfigWords, Configuration};
 use nuclear_ros::{Message, PowerPlant, Reactions, Reactor, RunError, Trigger, With};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;

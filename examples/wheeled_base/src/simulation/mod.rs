@@ -5,7 +5,7 @@ mod room;
 use crate::chassis::{Chassis, WheelAngles, WheelSpeeds};
 use crate::motion::Pose;
 use crate::scan::{LaserMount, Scan};
-use nuclear_ros::config::{Configuration, Configured};
+use nuclear_ros::config::{ConfigWords, Configuration};
 use nuclear_ros::{Reactions, Reactor, Time, With};
 use room::Room;
 use std::time::Duration;

@@ -104,7 +104,7 @@ fn enqueue_each<M: Message, I: Send + 'static, R, C: Conversion<M, I, R>>(
         if cause.data::<Turn>().is_some() {
             return Verdict::Admit;
         }
-        if cause.emitter() == this_bridge {
+        if cause.emitted_by() == this_bridge {
             return Verdict::Ignore;
         }
         match fetch(cause).map(|job| backlog.push(job, size.load(Ordering::Relaxed))) {

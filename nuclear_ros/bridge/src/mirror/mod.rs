@@ -92,9 +92,9 @@ impl Mirror<'_> {
         let binding = binding.declare(|declaration| {
             // On the virtual clock, what comes from outside waits until the plant has settled. So
             // its place in the run follows from its time, and a replay can find that place again.
-            let is_virtual = declaration.plant().clock().is_virtual();
+            let is_simulated = declaration.plant().clock().is_simulated();
             let usual = match self.direction {
-                Direction::Import if is_virtual => Priority::Idle,
+                Direction::Import if is_simulated => Priority::Idle,
                 _ => Priority::Low,
             };
             declaration.raise_priority(self.settings.priority.unwrap_or(usual));

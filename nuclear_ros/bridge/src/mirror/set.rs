@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use nuclear_ros_config::{Configuration, Configured};
+use nuclear_ros_config::{ConfigWords, Configuration};
 use nuclear_ros_core::{Binder, BoxError, Priority, Problem, Reactions};
 use parking_lot::Mutex;
 
@@ -12,7 +12,7 @@ use crate::counters::Tally;
 use crate::host::Host;
 use crate::names::NodeName;
 use crate::transport::{Endpoint, Node};
-use crate::{Bridge, Counters, Direction, Error, Qos, RosArgs, Topic};
+use crate::{Bridge, Direction, Error, Qos, RosArgs, Topic, TopicCounters};
 
 pub(crate) struct Mirrors {
     pub(crate) declared: Vec<Declared>,
@@ -61,7 +61,7 @@ impl Mirrors {
         &mut self,
         reactions: &mut Reactions<Bridge>,
         host: &Host,
-        counters: &Counters,
+        counters: &TopicCounters,
     ) {
         let resolver = Resolver(host.args.clone(), host.name.clone());
         let bound = self.bound.get_mut();

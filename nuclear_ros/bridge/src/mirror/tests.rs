@@ -12,7 +12,7 @@ use nuclear_ros_interfaces::msg::std_msgs::{Int32, String as Text};
 use parking_lot::Mutex;
 
 use crate::transport::{Endpoint, Incident, Node, Publisher};
-use crate::{Bridge, Counters, Direction, MemoryBus, Qos, RosArgs, Topic, Transport};
+use crate::{Bridge, Direction, MemoryBus, Qos, RosArgs, Topic, TopicCounters, Transport};
 
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -130,7 +130,7 @@ fn a_mismatch_is_logged_once_with_both_sides_and_is_counted() {
 
 #[test]
 fn the_transports_losses_and_refusals_are_counted() {
-    let counters = Counters::new();
+    let counters = TopicCounters::new();
     let count = counters
         .add(Direction::Import, "/text")
         .counter_of_incidents();

@@ -70,7 +70,7 @@ impl NetworkNode {
         let name = Some(host.trim()).filter(|name| Peer::is_valid_name(name));
         let name = name.unwrap_or("robot");
         // A test or a simulation must run the same way every time.
-        if plant.clock().is_virtual() {
+        if plant.clock().is_simulated() {
             return Ok(Self::in_memory(name, &MemoryNetwork::new()));
         }
         #[cfg(feature = "zenoh")]

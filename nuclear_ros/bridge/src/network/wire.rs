@@ -9,9 +9,7 @@ pub(super) use crate::msgpack::decode;
 /// The name under which a type travels: its own, without crates and modules, so that different
 /// programs agree on it.
 pub(super) fn kind_of<T>() -> String {
-    let in_path = |character: char| character.is_alphanumeric() || "_:{}".contains(character);
-    let paths = std::any::type_name::<T>().split_inclusive(|character| !in_path(character));
-    paths.filter_map(|path| path.rsplit("::").next()).collect()
+    nuclear_ros_core::extend::short_type_name(std::any::type_name::<T>())
 }
 
 pub(super) fn encode<T: Serialize>(message: &T) -> Result<Vec<u8>, SendError> {
@@ -61,6 +59,18 @@ mod tests {
     #[test]
     fn a_type_travels_under_its_name_without_paths() {
         assert_eq!(kind_of::<Vec<(Chain, [u8; 3])>>(), "Vec<(Chain, [u8; 3])>");
+    }
+
+    #[test]
+    fn a_struct_travels_as_it_did_in_the_first_release() {
+        #[derive(Serialize)]
+        struct Ball {
+            x: u8,
+            seen: Chain,
+        }
+        let (x, seen) = (7, Chain::End);
+        let expected = b"\x82\xa1x\x07\xa4seen\xa3End";
+        assert_eq!(encode(&Ball { x, seen }).unwrap(), expected);
     }
 
     #[test]

@@ -57,23 +57,25 @@ pub(super) fn open(
         session.new_timestamp().get_time().as_u64()
     );
     Ok(Arc::new(ZenohLink {
-        root: format!("nuclear_ros/v1/{}", session.domain_id()),
+        root: root(session.domain_id()),
         own: Peer::in_run(name, &run),
         token: OnceLock::new(),
         session,
     }))
 }
 
-impl ZenohLink {
-    fn data_key(&self, kind: &str, to: Option<&str>, rest: &str) -> String {
-        let escape = |byte: u8| match byte {
-            b'_' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => char::from(byte).to_string(),
-            _ => format!("%{byte:02X}"),
-        };
-        let kind: String = kind.bytes().map(escape).collect();
-        let to = to.map_or("all".to_owned(), |name| format!("to-{name}"));
-        format!("{}/data/{kind}/{to}/{rest}", self.root)
-    }
+fn root(domain: impl std::fmt::Display) -> String {
+    format!("nuclear_ros/v1/{domain}")
+}
+
+fn data_key(root: &str, kind: &str, to: Option<&str>, rest: &str) -> String {
+    let escape = |byte: u8| match byte {
+        b'_' | b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' => char::from(byte).to_string(),
+        _ => format!("%{byte:02X}"),
+    };
+    let kind: String = kind.bytes().map(escape).collect();
+    let to = to.map_or("all".to_owned(), |name| format!("to-{name}"));
+    format!("{root}/data/{kind}/{to}/{rest}")
 }
 
 impl Link for ZenohLink {
@@ -91,7 +93,7 @@ impl Link for ZenohLink {
             };
             (self
                 .session
-                .declare_subscriber(self.data_key(kind, to, "*/*/*")))
+                .declare_subscriber(data_key(&self.root, kind, to, "*/*/*")))
             .allowed_origin(Locality::Remote)
             .callback(receive)
             .background()
@@ -138,7 +140,7 @@ impl Link for ZenohLink {
             )
         };
         let rest = format!("{word}/{}/{}", self.own, self.own.run);
-        let key = self.data_key(&parcel.kind, parcel.to.as_deref(), &rest);
+        let key = data_key(&self.root, &parcel.kind, parcel.to.as_deref(), &rest);
         (self.session.put(key, &parcel.bytes[..]))
             .reliability(reliability)
             .congestion_control(when_congested)
@@ -157,4 +159,19 @@ fn peer_of(sample: &Sample) -> Option<Peer> {
         .into_iter()
         .all(Peer::is_valid_name)
         .then(|| Peer::in_run(name, run))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_are_those_of_the_first_release() {
+        let key = |kind, to| data_key(&root(3), kind, to, "rest");
+        assert_eq!(key("Ball", None), "nuclear_ros/v1/3/data/Ball/all/rest");
+        assert_eq!(
+            key("Vec<u8>", Some("ada")),
+            "nuclear_ros/v1/3/data/Vec%3Cu8%3E/to-ada/rest"
+        );
+    }
 }

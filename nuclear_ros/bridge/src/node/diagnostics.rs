@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use super::{Outlet, optional};
 use crate::host::Host;
 use crate::mirror::POOL;
-use crate::{Bridge, Counters, Qos, TopicCounts};
+use crate::{Bridge, Qos, TopicCounters, TopicCounts};
 
 const TOPIC: &str = "/diagnostics";
 
@@ -33,7 +33,7 @@ impl Bridge {
 
 pub(super) fn install(
     host: &Arc<Host>,
-    counters: &Counters,
+    counters: &TopicCounters,
     reactions: &mut Reactions<Bridge>,
 ) -> Result<(), BoxError> {
     let reporter = Arc::new(Reporter {
@@ -68,7 +68,7 @@ pub(super) fn install(
 
 struct Reporter {
     plant: PlantHandle,
-    counters: Counters,
+    counters: TopicCounters,
     node: String,
     /// While someone subscribes.
     watch: Mutex<Option<Watch>>,

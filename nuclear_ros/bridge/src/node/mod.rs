@@ -19,7 +19,7 @@ use self::rosout::Rosout;
 use crate::host::Host;
 use crate::parameters::Parameters;
 use crate::transport::{Endpoint, OnDemand, Publisher, Subscription};
-use crate::{Bridge, Counters, Error, Qos};
+use crate::{Bridge, Error, Qos, TopicCounters};
 
 /// The built-in topics that a bridge was asked for, and what keeps them open.
 #[derive(Default)]
@@ -35,7 +35,7 @@ impl BuiltIn {
         &mut self,
         host: &Arc<Host>,
         parameters: &Parameters,
-        counters: &Counters,
+        counters: &TopicCounters,
         reactions: &mut Reactions<Bridge>,
     ) {
         let results = [

@@ -141,7 +141,7 @@ impl Drop for Following {
     fn drop(&mut self) {
         if let Some(clock) = self.follower.clock.lock().take() {
             let (then, since) = &self.follower.before;
-            let now = match clock.is_virtual() {
+            let now = match clock.is_simulated() {
                 true => *then,
                 false => *then + since.elapsed(),
             };

@@ -147,12 +147,25 @@ impl Parameters {
                 .map_err(|expected| format!("{name} must be {expected}, found {value}"))?;
             own_values.push((name, own, on_change));
         }
-        if !configured.is_empty() {
-            let set = self.settings.set(SET_BY, configured);
-            set.map_err(|error| error.cause().to_owned())?;
-        }
-        for (name, own, on_change) in &own_values {
+        // What the node's own have done can be undone, so they go first.
+        let mut done = 0;
+        let result = own_values.iter().try_for_each(|(name, own, on_change)| {
             on_change(own.value.clone()).map_err(|error| format!("cannot set {name}: {error}"))?;
+            done += 1;
+            Ok(())
+        });
+        let result = result.and_then(|()| match configured.is_empty() {
+            true => Ok(()),
+            false => (self.settings.set(SET_BY, configured)).map_err(|it| it.cause().to_owned()),
+        });
+        if result.is_err() {
+            for (name, _, on_change) in &own_values[..done] {
+                let old = self.own.lock()[name].value.clone();
+                _ = on_change(old);
+            }
+            return result;
+        }
+        for (name, own, _) in &own_values {
             self.own.lock().insert(name.clone(), own.clone());
         }
         let changed = own_values.iter().map(|(name, own, _)| (name, &own.value));

@@ -35,7 +35,7 @@ scalars! {
 }
 
 /// Hears each new value, in order, on a thread of the bridge's pool. It must not set parameters.
-/// If it fails, the parameter keeps its old value.
+/// If it fails, the parameter keeps its old value. If another of the same set does, it hears the old one again.
 pub(crate) type OnChange<T> = Box<dyn Fn(T) -> Result<(), Error> + Send + Sync>;
 
 #[derive(Clone)]
@@ -99,7 +99,7 @@ mod tests {
     use crate::RosArgs;
 
     #[test]
-    fn it_starts_from_the_command_line_and_hears_only_of_sets_that_succeed_whole() {
+    fn it_starts_from_the_command_line_and_is_undone_unless_a_set_succeeds_whole() {
         let plant = PowerPlant::builder().build().unwrap();
         let (args, _) = RosArgs::split(["--ros-args", "-p", "rate:=010"]).unwrap();
         let parameters = Parameters::new(&args, &args.node_name("node").unwrap(), plant.handle());
@@ -120,7 +120,7 @@ mod tests {
         let unknown = ("other".to_owned(), 1.into());
         parameters.set(vec![rate(3.into()), unknown]).unwrap_err();
         parameters.set(vec![rate(2.into())]).unwrap();
-        assert_eq!(*heard.lock(), [2.0]);
+        assert_eq!(*heard.lock(), [3.0, 8.0, 2.0]);
         assert_eq!(parameters.get("rate").unwrap().value, Value::Float(2.0));
     }
 

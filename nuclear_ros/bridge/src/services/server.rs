@@ -111,7 +111,7 @@ fn bind<S: RosService>(declaration: &mut Declaration, name: String, host: Option
         early: Mutex::new(Some(Vec::new())),
     });
     let refusals = door.refusals.clone();
-    declaration.attach(refusals.clone());
+    declaration.add_scope(refusals.clone());
     declaration.on_outcome(move |outcome| refusals.settle(outcome));
 
     let served = Arc::new(Mutex::new(None));

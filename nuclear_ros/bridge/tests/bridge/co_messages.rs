@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use nuclear_ros::bridge::{Bridge, Counters, Topic};
+use nuclear_ros::bridge::{Bridge, Topic, TopicCounters};
 use nuclear_ros::msg::geometry_msgs::PointStamped;
 use nuclear_ros::msg::std_msgs::{self, Int32};
 use nuclear_ros::{
@@ -43,7 +43,7 @@ struct Rig {
     local: Emit<Gain>,
     seen: Probe<Saw>,
     decodes: Arc<AtomicUsize>,
-    counters: Counters,
+    counters: TopicCounters,
 }
 
 impl Rig {

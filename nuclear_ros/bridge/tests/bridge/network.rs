@@ -1,6 +1,6 @@
 //! Stepped plants on one bus, and a message to send between them.
 
-use nuclear_ros::bridge::{Bridge, Counters, MemoryBus, Topic, Transport};
+use nuclear_ros::bridge::{Bridge, MemoryBus, Topic, TopicCounters, Transport};
 use nuclear_ros::interfaces::RosMessage;
 use nuclear_ros::msg::std_msgs::Int32;
 use nuclear_ros::{Builder, Emit, Message, PowerPlant, Probe, SteppedPlant};
@@ -58,7 +58,7 @@ pub(crate) struct Node {
     pub(crate) plant: SteppedPlant,
     pub(crate) emit: Emit<Number>,
     numbers: Probe<Number>,
-    counters: Counters,
+    counters: TopicCounters,
 }
 
 impl Node {

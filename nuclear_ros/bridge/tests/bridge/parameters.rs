@@ -8,7 +8,7 @@ use nuclear_ros::msg::rcl_interfaces::{
 };
 use nuclear_ros::srv::rcl_interfaces::*;
 use nuclear_ros::{
-    BuildError, Configuration, Configured, Message, PowerPlant, Probe, Reactions, Reactor,
+    BuildError, ConfigWords, Configuration, Message, PowerPlant, Probe, Reactions, Reactor,
     SteppedPlant,
 };
 use serde::{Deserialize, Serialize};

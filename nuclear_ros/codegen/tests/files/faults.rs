@@ -142,7 +142,7 @@ fn an_error_gives_its_place_to_programs_and_reads_well_from_main() {
     fs::create_dir(root.path().join("msg")).unwrap();
     fs::write(&file, "\r\nbool").unwrap();
     let error = Package::new("robot", root.path()).generate().unwrap_err();
-    assert_eq!((error.file(), error.line()), (file.as_path(), Some(2)));
+    assert_eq!((error.path(), error.line()), (file.as_path(), Some(2)));
     assert_eq!(format!("{error:?}"), error.to_string());
 }
 

@@ -51,6 +51,23 @@ impl Node {
         Self { content, origin }
     }
 
+    /// Whether they are equal but for the order of lists, which a `HashSet` writes differently each time.
+    pub(crate) fn is_permutation_of(&self, other: &Self) -> bool {
+        self.in_order() == other.in_order()
+    }
+
+    fn in_order(&self) -> String {
+        let mut items: Vec<String> = match &self.content {
+            Content::List(items) => items.iter().map(Self::in_order).collect(),
+            Content::Map(entries) => (entries.iter())
+                .map(|(key, node)| format!("{key:?}: {}", node.in_order()))
+                .collect(),
+            scalar => return format!("{scalar:?}"),
+        };
+        items.sort_unstable();
+        format!("[{}]", items.join(", "))
+    }
+
     /// The node for a value that will stand `depth` levels down.
     pub(crate) fn of(value: &Value, origin: &Origin, depth: usize) -> Result<Self, ConfigError> {
         if depth > MAX_DEPTH {

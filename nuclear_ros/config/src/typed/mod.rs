@@ -84,7 +84,8 @@ impl Schema {
             let node = Node::of(&value, &default, 0).ok()?;
             // A type that does not read what it writes would convert its defaults twice.
             let (_, again) = of.read(&node).ok()?;
-            (Node::of(&again, &default, 0).ok()? == node).then_some(node)
+            let again = Node::of(&again, &default, 0).ok()?;
+            again.is_permutation_of(&node).then_some(node)
         });
         Self {
             of,

@@ -3,7 +3,7 @@
 use crate::rig::{Folder, Gains, Gait};
 use nuclear_ros::config::{Layers, Settings};
 use nuclear_ros::{
-    Binder, Builder, ConfigFile, Configuration, Configured, Message, PowerPlant, Probe, Reactions,
+    Binder, Builder, ConfigFile, ConfigWords, Configuration, Message, PowerPlant, Probe, Reactions,
     Reactor, Trigger,
 };
 use std::sync::mpsc::channel;

@@ -2,7 +2,7 @@
 
 use nuclear_ros::config::{self, Layers, Settings};
 use nuclear_ros::{
-    BuildError, Configuration, Configured, PowerPlant, Reactions, Reactor, SteppedPlant,
+    BuildError, ConfigWords, Configuration, PowerPlant, Reactions, Reactor, SteppedPlant,
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::fs;

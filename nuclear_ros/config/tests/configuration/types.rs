@@ -144,3 +144,29 @@ fn a_key_with_dots_can_be_set_by_its_listed_name() {
     rig.settings.set("a test", [(name, 7.into())]).unwrap();
     assert_eq!(rig.delivered()[0]["left.hip"], Gains { p: 7.0, d: 2.0 });
 }
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Team {
+    roster: Roster,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Roster {
+    captain: u8,
+    players: std::collections::HashSet<u8>,
+}
+
+impl Default for Team {
+    fn default() -> Self {
+        let (captain, players) = (1, (1..=20).collect());
+        let roster = Roster { captain, players };
+        Self { roster }
+    }
+}
+
+#[test]
+fn a_default_with_a_set_fills_in_what_a_file_leaves_out() {
+    let roster = read::<Team>("roster: {captain: 7}").unwrap().roster;
+    assert_eq!((roster.captain, roster.players.len()), (7, 20));
+}

@@ -128,7 +128,7 @@ impl Cause {
     }
 
     /// The reactor that emitted the triggering message.
-    pub fn emitter(&self) -> Option<ReactorId> {
+    pub fn emitted_by(&self) -> Option<ReactorId> {
         self.sender.reactor
     }
 

@@ -201,7 +201,7 @@ impl Declaration {
             declare(&mut self);
         }
         let name: Arc<str> = self.name().into();
-        let triggers = self.triggers();
+        let triggers = self.trigger_count();
         let mut draft = self.0;
 
         // Declared even if the binding is refused, or each reader would be blamed as well.

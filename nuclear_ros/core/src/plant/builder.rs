@@ -56,7 +56,7 @@ impl Builder {
     /// Adds a reactor whose reactions all work in one [`Source`], such as one of two cameras.
     pub fn install_in(mut self, source: impl Into<Source>, reactor: impl Reactor) -> Self {
         let source = source.into();
-        let install = move |plant: &PlantHandle| Reactions::install(plant, source, reactor);
+        let install = move |plant: &PlantHandle| Reactions::install(plant, source, reactor).1;
         self.installations.push(Box::new(install));
         self
     }
@@ -174,7 +174,11 @@ impl Builder {
 
     /// Builds the plant on a virtual clock and runs its startup reactions, for a test to step.
     pub fn stepped(mut self) -> Result<SteppedPlant, BuildError> {
-        if !self.clock.get_or_insert_with(Clock::simulated).is_virtual() {
+        if !self
+            .clock
+            .get_or_insert_with(Clock::simulated)
+            .is_simulated()
+        {
             let cause = "only a virtual clock can be stepped: use `Clock::simulated`";
             return Err(Problem::refused("the plant", cause.to_owned()).into());
         }

@@ -78,6 +78,10 @@ impl Problem {
         let name = name.to_owned();
         Self::Refused { name, cause }
     }
+
+    pub(crate) fn plant_is_gone(name: &str) -> Self {
+        Self::refused(name, "its plant is gone".to_owned())
+    }
 }
 
 impl fmt::Display for Problem {

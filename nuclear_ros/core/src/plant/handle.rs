@@ -1,7 +1,7 @@
 //! Reaches a plant from a reaction or from another thread.
 
-use super::{Plant, UnknownReactor};
-use crate::extend::{Cause, Declaration, Input};
+use super::{Plant, Problem, UnknownReactor};
+use crate::extend::{Cause, Declaration, Input, short_type_name};
 use crate::graph::Graph;
 use crate::reaction::Switch;
 use crate::route::Routes;
@@ -82,8 +82,17 @@ impl PlantHandle {
 
     /// Installs a reactor now, as a word does that needs one of its own. The inputs that it requires
     /// must have been declared already.
-    pub fn install(&self, reactor: impl Reactor) -> Result<(), BuildError> {
-        self.0.bind(Reactions::install(self, Source::NONE, reactor))
+    ///
+    /// # Errors
+    /// If it would have failed the plant's build, or the plant is gone. The reactor is dropped then.
+    pub fn install<R: Reactor>(&self, reactor: R) -> Result<(), BuildError> {
+        let registry = &self.0.registry;
+        if registry.is_cleared() {
+            let name = short_type_name(std::any::type_name::<R>());
+            return Err(Problem::plant_is_gone(&name).into());
+        }
+        let (id, batch) = Reactions::install(self, Source::NONE, reactor);
+        (self.0.bind(batch)).inspect_err(|_| registry.remove_reactor(id))
     }
 
     /// The plant's one `S`, made on first use and dropped after its reactors. It is how the uses of

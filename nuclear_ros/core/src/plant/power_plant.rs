@@ -70,7 +70,7 @@ impl PowerPlant {
     /// On a virtual clock this thread runs all tasks, as fast as it can.
     pub fn run(self) -> Result<(), RunError> {
         let plant = &self.handle.0;
-        if plant.clock.is_virtual() {
+        if plant.clock.is_simulated() {
             return SteppedPlant::start(self).run();
         }
         let result = threaded::run(plant);

@@ -37,9 +37,16 @@ struct Entries {
 
 struct Installed {
     instance: Arc<Instance>,
-    state: Erased,
+    /// `None` if its installation failed. The entry stays, since ids are positions.
+    state: Option<Erased>,
     edges: Vec<Edge>,
     enabled: bool,
+}
+
+impl Installed {
+    fn is_present(&self) -> bool {
+        self.state.is_some()
+    }
 }
 
 fn index(reactor: ReactorId) -> usize {
@@ -86,11 +93,33 @@ impl Registry {
         });
         entries.reactors.push(Installed {
             instance: instance.clone(),
-            state,
+            state: Some(state),
             edges: Vec::new(),
             enabled: true,
         });
         instance
+    }
+
+    /// Drops a reactor that has no reactions, and frees its name unless a later namesake has one.
+    pub(super) fn remove_reactor(&self, reactor: ReactorId) {
+        let mut entries = self.0.lock();
+        let Some(installed) = entries.reactors.get_mut(index(reactor)) else {
+            return;
+        };
+        installed.enabled = false;
+        let (state, name) = (installed.state.take(), installed.instance.name.clone());
+        let (asked_for, number) = name.rsplit_once('#').unwrap_or((&name, "1"));
+        if let Some(namesakes) = entries.namesakes.get_mut(asked_for)
+            && number.parse() == Ok(*namesakes)
+        {
+            *namesakes -= 1;
+        }
+        drop(entries);
+        contain(&format!("dropping {name}"), || drop(state));
+    }
+
+    pub(super) fn is_cleared(&self) -> bool {
+        self.0.lock().cleared
     }
 
     pub(crate) fn add_edge(&self, reactor: ReactorId, edge: Edge) {
@@ -228,16 +257,12 @@ impl Registry {
             reactions,
             ..
         } = &mut *self.0.lock();
-        let Some(reactor) = reactors
-            .iter_mut()
-            .find(|each| *each.instance.name == *name)
-        else {
+        let is_named = |each: &&mut Installed| each.is_present() && *each.instance.name == *name;
+        let Some(reactor) = reactors.iter_mut().find(is_named) else {
+            let present = reactors.iter().filter(|each| each.is_present());
             return Err(UnknownReactor {
                 name: name.to_owned(),
-                known: reactors
-                    .iter()
-                    .map(|each| each.instance.name.to_string())
-                    .collect(),
+                known: present.map(|each| each.instance.name.to_string()).collect(),
             });
         };
         reactor.enabled = enabled;
@@ -272,6 +297,8 @@ impl Registry {
                     edges: reaction.edges.clone(),
                 });
         }
+        let mut installed = entries.reactors.iter();
+        reactors.retain(|_| installed.next().is_some_and(Installed::is_present));
         Graph { reactors }
     }
 
@@ -288,11 +315,11 @@ impl Registry {
         }
         let mut patience = Patience::new();
         for reactor in entries.reactors.into_iter().rev() {
+            let Some(state) = reactor.state else { continue };
             // Or a thread that is emitting would drop it: late, and perhaps to join that very thread.
-            patience.wait_until(|| Arc::strong_count(&reactor.state) == 1);
-            contain(&format!("dropping {}", reactor.instance.name), || {
-                drop(reactor.state);
-            });
+            patience.wait_until(|| Arc::strong_count(&state) == 1);
+            let name = &reactor.instance.name;
+            contain(&format!("dropping {name}"), || drop(state));
         }
     }
 }

@@ -38,7 +38,7 @@ impl<R: Reactor> Binder<R> {
     /// # Errors
     /// If any of them would have failed the plant's build, or the plant is gone. None is bound then.
     pub fn bind<T>(&self, bind: impl FnOnce(&mut Reactions<R>) -> T) -> Result<T, BuildError> {
-        let gone = || Problem::refused(&self.instance.name, "its plant is gone".to_owned());
+        let gone = || Problem::plant_is_gone(&self.instance.name);
         let reactor = self.reactor.upgrade().ok_or_else(gone)?;
         let mut reactions = Reactions::new(self.plant.clone(), self.instance.clone(), reactor);
         let result = bind(&mut reactions);

@@ -98,7 +98,7 @@ impl<R: Reactor> Reactions<R> {
         &self.plant
     }
 
-    /// The reactor's identity, as [`Cause::emitter`](crate::extend::Cause::emitter) gives it.
+    /// The reactor's identity, as [`Cause::emitted_by`](crate::extend::Cause::emitted_by) gives it.
     pub fn reactor(&self) -> ReactorId {
         self.instance.id
     }
@@ -117,8 +117,8 @@ impl<R: Reactor> Reactions<R> {
         }
     }
 
-    /// Adds `reactor` to the plant, and returns its reactions.
-    pub(crate) fn install(plant: &PlantHandle, source: Source, reactor: R) -> Batch {
+    /// Adds `reactor` to the plant, and returns it with its reactions.
+    pub(crate) fn install(plant: &PlantHandle, source: Source, reactor: R) -> (ReactorId, Batch) {
         let name = names::short_type_name(std::any::type_name::<R>());
         let (instance, reactor) = plant.0.registry.add_reactor(&name, source, reactor);
         let mut reactions = Self::new(plant.clone(), instance.clone(), reactor.clone());
@@ -129,7 +129,7 @@ impl<R: Reactor> Reactions<R> {
             .expect("it has no tasks yet");
         reactor.exclusive(&mut permit).install(&mut reactions);
         gate.leave(permit);
-        reactions.batch
+        (instance.id, reactions.batch)
     }
 }
 

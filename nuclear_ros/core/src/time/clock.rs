@@ -16,7 +16,7 @@ pub struct Clock(Arc<Shared>);
 
 #[derive(Debug)]
 struct Shared {
-    is_virtual: bool,
+    is_simulated: bool,
     line: RwLock<Line>,
     /// To wake when the line changes.
     plants: Mutex<Vec<Weak<Plant>>>,
@@ -68,7 +68,7 @@ impl Clock {
         Self::new(true, 0)
     }
 
-    fn new(is_virtual: bool, offset: i64) -> Self {
+    fn new(is_simulated: bool, offset: i64) -> Self {
         let line = RwLock::new(Line {
             anchor: Instant::now(),
             at_anchor: Time::ZERO,
@@ -78,7 +78,7 @@ impl Clock {
         });
         let plants = Mutex::default();
         Self(Arc::new(Shared {
-            is_virtual,
+            is_simulated,
             line,
             plants,
             on_rewind: Mutex::default(),
@@ -86,8 +86,8 @@ impl Clock {
     }
 
     /// Whether this is a [`simulated`](Self::simulated) clock.
-    pub fn is_virtual(&self) -> bool {
-        self.0.is_virtual
+    pub fn is_simulated(&self) -> bool {
+        self.0.is_simulated
     }
 
     /// The time of day.
@@ -206,7 +206,7 @@ impl Clock {
 
     /// Moves a virtual clock forwards to timer time `due`.
     pub(crate) fn advance_to(&self, due: Time) {
-        debug_assert!(self.is_virtual());
+        debug_assert!(self.is_simulated());
         let mut line = self.0.line.write().unwrap_or_else(PoisonError::into_inner);
         line.at_anchor = line.at_anchor.max(due);
     }
@@ -220,7 +220,7 @@ impl Clock {
     }
 
     fn read(&self, line: &Line) -> Time {
-        if self.is_virtual() {
+        if self.is_simulated() {
             return line.at_anchor;
         }
         let real = line.anchor.elapsed();

@@ -33,7 +33,7 @@ impl Binding<'_> {
             declaration.on_end(move |outcome, outbox| repeater.run_again(outcome, outbox));
             declaration.set_inline(Inline::Never);
             declaration.finally(|declaration| {
-                if declaration.triggers() > 1 {
+                if declaration.trigger_count() > 1 {
                     declaration
                         .refuse("an `always` reaction can have no other trigger: use `With`");
                 }
@@ -57,7 +57,9 @@ impl Repeater {
             return;
         }
         match outcome {
-            Outcome::Completed if self.plant.clock().is_virtual() => self.run_after(VIRTUAL_PAUSE),
+            Outcome::Completed if self.plant.clock().is_simulated() => {
+                self.run_after(VIRTUAL_PAUSE);
+            }
             Outcome::Completed if self.reaction.fire_into((), outbox) => {}
             _ => self.run_after(RETRY_PAUSE),
         }
@@ -102,5 +104,5 @@ fn give_own_thread(declaration: &mut Declaration) {
         false => Pool::named(format!("always{number}")),
     };
     declaration.set_pool(pool.ignored_by_idle());
-    declaration.attach(Lease(threads, number));
+    declaration.add_scope(Lease(threads, number));
 }

@@ -11,7 +11,7 @@ impl Binding<'_> {
     pub fn single(self) -> Self {
         self.buffer(1).declare(|declaration| {
             declaration.finally(|declaration| {
-                if !declaration.follows_trigger_handle() {
+                if !declaration.is_per_source() {
                     declaration.run_one_at_a_time();
                 }
             });

@@ -17,7 +17,7 @@ impl Binding<'_> {
     /// [`buffer`](Self::buffer) and [`keep_newest`](Self::keep_newest) count each source apart, so a
     /// fast one cannot crowd out a slow one.
     pub fn per_source(self) -> Self {
-        self.declare(Declaration::follow_trigger_handle)
+        self.declare(Declaration::set_per_source)
     }
 }
 

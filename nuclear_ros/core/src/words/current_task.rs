@@ -11,7 +11,7 @@ impl Binding<'_> {
     /// Marks the reaction's tasks with `marker`, which the code that they call can ask for through
     /// [`CurrentTask::scope`]. Tasks that they cause do not inherit it, even inline ones.
     pub fn scope(self, marker: impl Any + Send + Sync) -> Self {
-        self.declare(|declaration| declaration.attach(marker))
+        self.declare(|declaration| declaration.add_scope(marker))
     }
 }
 

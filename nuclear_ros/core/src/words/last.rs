@@ -8,7 +8,8 @@ use std::sync::Arc;
 /// The last `N` messages emitted when the task was created, oldest first, as a slice.
 ///
 /// `Last<N, Trigger<T>>` runs on each `T`, and `Last<N, With<T>>` is a co-message. The window is
-/// shorter at first, and never empty. It includes messages whose own tasks were dropped.
+/// shorter at first, and never empty. It includes messages whose own tasks were dropped. Where
+/// two threads emit at once, or a task has [waited](crate::Binding::wait), it may reach past the trigger.
 ///
 /// ```
 /// # use nuclear_ros::{Last, Message, Trigger};

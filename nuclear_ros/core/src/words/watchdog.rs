@@ -41,7 +41,7 @@ impl Binding<'_> {
                 declaration.refuse("a watchdog's timeout must be positive");
             }
             declaration.finally(|declaration| {
-                if declaration.follows_trigger_handle() {
+                if declaration.is_per_source() {
                     declaration.refuse(
                         "a watchdog cannot be `per_source`: bind one for each source, with `in_source`",
                     );

@@ -123,3 +123,23 @@ fn a_source_that_nothing_emits_in_fails_the_build() {
         "{error}"
     );
 }
+
+#[test]
+fn all_of_takes_a_trigger_from_no_source_as_fresh_for_each_source() {
+    let mut rig = Rig::new(|r| {
+        r.on(|s: &Script, frame: Trigger<Frame>, pose: Trigger<Pose>| {
+            s.note(format!("{frame:?} {pose:?}"));
+        })
+        .all_of()
+        .per_source();
+    });
+    let (left, right) = (rig.frame.in_source("left"), rig.frame.in_source("right"));
+    rig.pose.send(Pose(1));
+    left.send(Frame(1));
+    right.send(Frame(2));
+    left.send(Frame(3));
+    assert_eq!(rig.settle(), ["Frame(1) Pose(1)", "Frame(2) Pose(1)"]);
+    rig.pose.send(Pose(2));
+    left.send(Frame(4));
+    assert_eq!(rig.settle(), ["Frame(4) Pose(2)"]);
+}

@@ -229,3 +229,43 @@ fn the_words_of_a_reaction_that_was_unbound_at_startup_are_not_started() {
     });
     assert_eq!(rig.settle(), ["ended"]);
 }
+
+struct Device {
+    _port: std::sync::Arc<()>,
+    is_faulty: bool,
+}
+
+impl nuclear_ros::Reactor for Device {
+    fn install(&mut self, reactions: &mut nuclear_ros::Reactions<Self>) {
+        reactions.on(|_: &Self| {}).startup();
+        if self.is_faulty {
+            reactions.refuse("it is unplugged");
+        }
+    }
+}
+
+#[test]
+fn a_reactor_that_cannot_be_installed_late_is_dropped_and_leaves_no_trace() {
+    let port = std::sync::Arc::new(());
+    let device = |is_faulty| Device {
+        _port: port.clone(),
+        is_faulty,
+    };
+    let plant = nuclear_ros::PowerPlant::builder().stepped().unwrap();
+    let handle = plant.handle().clone();
+
+    handle.install(device(true)).unwrap_err();
+    assert_eq!(std::sync::Arc::strong_count(&port), 1);
+    handle.set_reactor_enabled("Device", false).unwrap_err();
+
+    handle.install(device(false)).unwrap();
+    let reactors = handle.graph().reactors;
+    assert_eq!(
+        Vec::from_iter(reactors.iter().map(|it| &it.name)),
+        ["Device"]
+    );
+
+    drop(plant);
+    let error = handle.install(device(false)).unwrap_err().to_string();
+    assert!(error.contains("its plant is gone"), "{error}");
+}

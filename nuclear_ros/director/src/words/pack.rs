@@ -185,6 +185,9 @@ impl<S: TaskTypes> Output for Pack<S> {
             }
         };
         match CurrentTask::with_memo(|run: &Run| run.answer(answer)) {
+            None if CurrentTask::get().is_none() => {
+                Err("a provider must return its `Pack` itself, and not from a future".into())
+            }
             // With no run, an optional `Provide` was `None`, and the pack is ignored.
             None | Some(true) => Ok(()),
             Some(false) => Err("a provider returns at most one `Pack`".into()),

@@ -127,7 +127,7 @@ fn add_transition(
     kind: Kind,
     callee: Callee,
 ) {
-    if declaration.triggers() > 1 {
+    if declaration.trigger_count() > 1 {
         declaration.refuse(
             "only the Director triggers a `Start` or a `Stop`: read messages through `With`",
         );

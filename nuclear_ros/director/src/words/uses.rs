@@ -16,7 +16,7 @@ use std::sync::{Arc, OnceLock};
 /// ```
 /// # use nuclear_ros::director::{RunState, Uses};
 /// # struct Kick;
-/// assert!(Uses::<Kick>::new(RunState::Running).done().is_done());
+/// assert!(Uses::<Kick>::new(RunState::Running).with_done().is_done());
 /// ```
 #[derive(Debug)]
 pub struct Uses<T> {
@@ -51,7 +51,7 @@ impl<T> Uses<T> {
 
     /// Makes it [done](Self::is_done), to call the reaction from a test.
     #[must_use]
-    pub fn done(self) -> Self {
+    pub fn with_done(self) -> Self {
         Self { done: true, ..self }
     }
 

@@ -176,7 +176,7 @@ impl Rig {
             .install(script)
             .install(Operator(send, tell));
         let rounds = (builder.emitter(), 0);
-        let (plant, engine) = if clock.is_virtual() {
+        let (plant, engine) = if clock.is_simulated() {
             let plant = builder.stepped().unwrap();
             (plant.handle().clone(), Engine::Stepped(Box::new(plant)))
         } else {

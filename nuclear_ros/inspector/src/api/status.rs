@@ -19,7 +19,7 @@ pub(crate) async fn answer(site: State<Arc<Site>>) -> Json<Value> {
         "started": seconds_since_epoch(site.started),
         "revision": revision,
         "time": clock.timer_time().as_secs_f64(),
-        "virtual": clock.is_virtual(),
+        "virtual": clock.is_simulated(),
         "stopping": site.plant.is_stopping(),
     }))
 }

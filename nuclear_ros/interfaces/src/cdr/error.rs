@@ -37,6 +37,7 @@ pub enum CdrErrorKind {
     ImpossibleLength(u32),
     /// A string or sequence is longer than its field allows.
     #[error("the length {length} is above the bound of {bound}")]
+    #[non_exhaustive]
     AboveBound {
         /// In elements, bytes of a string, or UTF-16 units of a wide string.
         length: usize,

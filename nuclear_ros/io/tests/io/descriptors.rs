@@ -217,3 +217,18 @@ fn a_folder_and_a_parameter_without_its_word_are_refused() {
     let refusal = rig.refusal(|it| drop(it.on(Witness::read).startup()));
     assert!(refusal.contains("needs the word `io`"), "{refusal}");
 }
+
+#[test]
+fn another_trigger_is_not_told_to_read_what_was_read_already() {
+    let mut rig = Rig::new();
+    let (ours, mut theirs) = UnixStream::pair().unwrap();
+    let react = |witness: &Witness, _: Option<Trigger<Note>>, io: Io| match io.is_fresh() {
+        true => witness.read(io),
+        false => witness.saw(io.is_readable()),
+    };
+    rig.bind(|it| it.on(react).io(ours, Interest::READ).handle());
+    theirs.write_all(b"hi").unwrap();
+    assert_eq!(rig.events(), ["hi"]);
+    rig.notes.send(Note(7));
+    assert_eq!(rig.events(), ["false"]);
+}

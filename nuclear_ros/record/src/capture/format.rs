@@ -87,10 +87,3 @@ impl Manifest {
         })
     }
 }
-
-/// A type's name without crates and modules, so that moving it does not outdate a capture.
-pub(super) fn without_paths(name: &str) -> String {
-    let in_path = |character: char| character.is_alphanumeric() || "_:{}".contains(character);
-    let paths = name.split_inclusive(|character| !in_path(character));
-    paths.filter_map(|path| path.rsplit("::").next()).collect()
-}

@@ -1,9 +1,9 @@
 //! Calls a reaction on the arguments of a capture.
 
-use super::format::without_paths;
 use super::read::Contents;
 use super::{Restore, Saved};
 use crate::Error;
+use nuclear_ros_core::extend::short_type_name;
 use nuclear_ros_core::{Message, Probe};
 use std::any::{Any, type_name};
 use std::fmt;
@@ -57,7 +57,10 @@ impl Capture {
     ) -> Result<F::Output, Error> {
         let (manifest, parameters) = (&self.contents.manifest, F::parameters(Sealed));
         let mismatch = |cause| {
-            let (saved, wanted) = (manifest.signature(), without_paths(&parameters.join(", ")));
+            let (saved, wanted) = (
+                manifest.signature(),
+                short_type_name(&parameters.join(", ")),
+            );
             let cause = format_args!("{saved} does not fit fn({wanted}): {cause}");
             Error::new("rerun", &self.path, cause)
         };

@@ -1,8 +1,8 @@
 //! Makes each built-in word again from what it saved.
 
 use super::Saved;
-use super::format::without_paths;
 use nuclear_ros_config::Configuration;
+use nuclear_ros_core::extend::short_type_name;
 use nuclear_ros_core::{BoxError, BySource, Emit, Interpolated, Last, MaxAge, Message, Nearest};
 use nuclear_ros_core::{Source, StopSignal, Store, Time, Trigger, With};
 use serde::de::DeserializeOwned;
@@ -92,7 +92,7 @@ impl<T: Message> Restore for Store<T> {
 
 impl<T: DeserializeOwned> Restore for Configuration<T> {
     fn restore(saved: &mut Saved<'_>) -> Result<Self, BoxError> {
-        let yaml = saved.encoded(&without_paths(std::any::type_name::<T>()))?;
+        let yaml = saved.encoded(&short_type_name(std::any::type_name::<T>()))?;
         Ok(str::from_utf8(yaml.bytes())?.parse()?)
     }
 }

@@ -1,9 +1,10 @@
 //! One parameter's values, as they are read back.
 
 use super::Capture;
-use super::format::{Stored, without_paths};
+use super::format::Stored;
 use super::read::Encoded;
 use crate::{codec, format};
+use nuclear_ros_core::extend::short_type_name;
 use nuclear_ros_core::{BoxError, Emit, Message, Source, Time};
 use std::fmt;
 use std::time::Duration;
@@ -35,7 +36,7 @@ impl<'a> Saved<'a> {
 
     /// Takes a message. Its name, encoding and version must be those of `T` today.
     pub fn message<T: Message>(&mut self) -> Result<T, BoxError> {
-        let name = without_paths(T::name());
+        let name = short_type_name(T::name());
         let saved = self.encoded(&name)?;
         let codec = T::CODEC.ok_or_else(|| codec::missing(&name))?;
         let layout = codec.layout();

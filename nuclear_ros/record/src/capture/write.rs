@@ -1,11 +1,11 @@
 //! Turns a failure into the bytes of an MCAP file.
 
-use super::format::{METADATA, Manifest, Parameter, Stored, without_paths};
+use super::format::{METADATA, Manifest, Parameter, Stored};
 use crate::codec;
 use crate::format::{key, to_log_time};
 use mcap::records::{MessageHeader, Metadata};
 use mcap::{McapError, McapResult, WriteOptions, Writer};
-use nuclear_ros_core::extend::{AnyMessage, Value};
+use nuclear_ros_core::extend::{AnyMessage, Value, short_type_name};
 use nuclear_ros_core::{Failure, FailureKind, Layout, Time};
 use std::collections::BTreeMap;
 use std::io::Cursor;
@@ -38,7 +38,7 @@ pub(super) fn to_bytes(
     for (number, argument) in (1..).zip(&failure.arguments) {
         let values = argument.values.iter();
         parameters.push(Parameter {
-            type_name: without_paths(argument.parameter),
+            type_name: short_type_name(argument.parameter),
             values: Result::from_iter(values.map(|value| file.store(number, value)))?,
         });
     }
@@ -94,7 +94,7 @@ impl Draft {
 
         let schema = self
             .writer
-            .add_schema(&without_paths(message.name()), "", &[])?;
+            .add_schema(&short_type_name(message.name()), "", &[])?;
         let topic = format!("parameter{parameter}");
         let metadata = BTreeMap::from([(key::VERSION.to_owned(), layout.version.to_string())]);
         let header = MessageHeader {
@@ -120,7 +120,7 @@ impl Draft {
 
 /// A message that made a reaction panic may do the same to its codec.
 fn encode(message: &AnyMessage) -> Result<(Vec<u8>, Layout), String> {
-    let name = without_paths(message.name());
+    let name = short_type_name(message.name());
     let mut payload = Vec::new();
     match codec::guarded(|| message.encode(&mut payload).transpose()) {
         Ok(Some(layout)) => Ok((payload, layout)),

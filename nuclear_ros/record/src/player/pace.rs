@@ -99,7 +99,7 @@ impl Schedule {
         (reactions.on(set_clock).named("set_clock")).declare(|it| it.trigger_at(Stage::Setup));
 
         let plant = reactions.plant().clone();
-        if let Some(rate) = plan.rate.filter(|_| plant.clock().is_virtual()) {
+        if let Some(rate) = plan.rate.filter(|_| plant.clock().is_simulated()) {
             let keep_pace = move |player: &mut R| _ = own(player).map(|it| it.keep_pace(rate));
             let keep_pace = reactions.on(keep_pace).named("keep_pace");
             keep_pace.every(PERIOD).priority(Priority::Realtime);

@@ -57,7 +57,7 @@ impl Default for CameraSettings {
 
 impl ConfigFile for CameraSettings {
     const FILE: &str = "simulated_camera.yaml";
-    const DEFAULTS: &str = include_str!("../../../config/simulated_camera.yaml");
+    const DEFAULTS: &str = include_str!("../../config/simulated_camera.yaml");
 
     /// Names the first value that is outside the range which can be drawn.
     fn check(&self) -> Result<(), String> {

@@ -9,7 +9,7 @@ use crate::Motion;
 use crate::chance::Chance;
 
 /// One count of the accelerometer, in m/s².
-const ACCELEROMETER_STEP: f32 = GRAVITY / 128.0;
+const ACCELEROMETER_STEP: f32 = GRAVITY / darwin_bus::board::COUNTS_PER_G;
 
 /// The flaws of the inertial sensors: the gyro's in radians a second, and the accelerometer's in m/s².
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use darwin_body::Vector;
 use darwin_field::{End, wrap_angle};
 use nuclear_ros::director::{Pack, Provide, Providers, Start};
-use nuclear_ros::{Configuration, Configured, Reactions, Reactor, Time, With, config};
+use nuclear_ros::{ConfigWords, Configuration, Reactions, Reactor, Time, With, config};
 use serde::{Deserialize, Serialize};
 
 use crate::behaviour::geometry::{bearing, towards};

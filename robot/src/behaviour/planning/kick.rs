@@ -2,7 +2,7 @@
 
 use darwin_body::Side;
 use nuclear_ros::director::{Pack, Provide, Providers, RunReason, Start, Task};
-use nuclear_ros::{Configuration, Configured, Reactions, Reactor, With};
+use nuclear_ros::{ConfigWords, Configuration, Reactions, Reactor, With};
 
 use super::{Aim, WalkTo};
 use crate::behaviour::Situation;

@@ -3,7 +3,7 @@
 use darwin_field::frame::{Field, Ground};
 use darwin_field::{End, Pose};
 use nuclear_ros::director::{Pack, Provide, Providers, Stop};
-use nuclear_ros::{Configuration, Configured, Reactions, Reactor, Time, With, config};
+use nuclear_ros::{ConfigWords, Configuration, Reactions, Reactor, Time, With, config};
 use serde::{Deserialize, Serialize};
 
 use crate::behaviour::geometry::route::{goal_frame, route};

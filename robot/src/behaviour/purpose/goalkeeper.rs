@@ -1,7 +1,7 @@
 //! The player who stays at the goal.
 
 use nuclear_ros::director::{Pack, Provide, Providers};
-use nuclear_ros::{Configuration, Configured, Reactions, Reactor, With, config};
+use nuclear_ros::{ConfigWords, Configuration, Reactions, Reactor, With, config};
 use serde::{Deserialize, Serialize};
 
 use crate::behaviour::geometry::places;

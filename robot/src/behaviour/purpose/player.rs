@@ -3,7 +3,7 @@
 use darwin_field::frame::{Field, Ground};
 use darwin_field::{Dimensions, Pose};
 use nuclear_ros::director::{Is, Pack, Provide, Providers, Root};
-use nuclear_ros::{Configuration, Configured, Reactions, Reactor, Time, Trigger, config};
+use nuclear_ros::{ConfigWords, Configuration, Reactions, Reactor, Time, Trigger, config};
 use serde::{Deserialize, Serialize};
 
 use super::{KeepGoal, ScoreGoals};

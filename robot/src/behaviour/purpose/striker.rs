@@ -3,7 +3,7 @@
 use darwin_field::Pose;
 use darwin_field::frame::{Field, Ground};
 use nuclear_ros::director::{Pack, Provide, Providers};
-use nuclear_ros::{Configuration, Configured, Reactions, Reactor, With, config};
+use nuclear_ros::{ConfigWords, Configuration, Reactions, Reactor, With, config};
 use serde::{Deserialize, Serialize};
 
 use crate::behaviour::geometry::places;

@@ -1,7 +1,7 @@
 //! Sending the ball towards the opponents' goal.
 
 use nuclear_ros::director::{Pack, Provide, Providers, Start};
-use nuclear_ros::{Configuration, Configured, Reactions, Reactor, With};
+use nuclear_ros::{ConfigWords, Configuration, Reactions, Reactor, With};
 
 use crate::behaviour::Situation;
 use crate::behaviour::geometry::aim::AimSettings;

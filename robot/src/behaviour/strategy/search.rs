@@ -4,7 +4,7 @@ use darwin_body::Point;
 use darwin_field::Pose;
 use darwin_field::frame::Field;
 use nuclear_ros::director::{Pack, Provide, Providers};
-use nuclear_ros::{Configuration, Configured, Reactions, Reactor, Time, With, config};
+use nuclear_ros::{ConfigWords, Configuration, Reactions, Reactor, Time, With, config};
 use serde::{Deserialize, Serialize};
 
 use crate::behaviour::Situation;

@@ -7,7 +7,7 @@ mod settings;
 use std::time::Duration;
 
 use nuclear_ros::{
-    Configuration, Configured, PlantHandle, Priority, Reactions, Reactor, StopSignal,
+    ConfigWords, Configuration, PlantHandle, Priority, Reactions, Reactor, StopSignal,
 };
 
 use self::decode::Decoder;

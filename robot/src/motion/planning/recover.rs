@@ -3,7 +3,8 @@
 use darwin_body::{STANCE, Side};
 use nuclear_ros::director::{Pack, Provide, Providers, Root, RunReason, Task};
 use nuclear_ros::{
-    Builder, Configuration, Configured, Priority, Reactions, Reactor, Stopping, Time, Trigger, With,
+    Builder, ConfigWords, Configuration, Priority, Reactions, Reactor, Stopping, Time, Trigger,
+    With,
 };
 
 use super::fall::FallSettings;

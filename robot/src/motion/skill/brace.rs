@@ -2,7 +2,7 @@
 
 use darwin_body::{Joints, Side};
 use nuclear_ros::director::{Provide, Providers, Start};
-use nuclear_ros::{Configuration, Configured, Priority, Reactions, Reactor, Trigger};
+use nuclear_ros::{ConfigWords, Configuration, Priority, Reactions, Reactor, Trigger};
 use serde::{Deserialize, Serialize};
 
 use crate::motion::Direction;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use darwin_body::Side;
 use nuclear_ros::director::{Pack, Provide, Providers, Start};
 use nuclear_ros::{
-    Configuration, Configured, Priority, Reactions, Reactor, Stopping, Trigger, With,
+    ConfigWords, Configuration, Priority, Reactions, Reactor, Stopping, Trigger, With,
 };
 use serde::{Deserialize, Serialize};
 

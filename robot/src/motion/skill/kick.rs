@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use darwin_body::Side;
 use nalgebra::Point2;
 use nuclear_ros::director::{Is, Pack, Provide, Providers, Start};
-use nuclear_ros::{Configuration, Configured, Priority, Reactions, Reactor, Trigger, With};
+use nuclear_ros::{ConfigWords, Configuration, Priority, Reactions, Reactor, Trigger, With};
 use serde::{Deserialize, Serialize};
 
 use super::stand::Idle;

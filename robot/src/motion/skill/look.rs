@@ -8,7 +8,9 @@ use darwin_body::{Body, Joint, Rotation, Vector};
 use darwin_field::wrap_angle;
 use nalgebra::{UnitQuaternion, Vector3};
 use nuclear_ros::director::{Pack, Provide, Providers};
-use nuclear_ros::{Configuration, Configured, Priority, Reactions, Reactor, Time, Trigger, config};
+use nuclear_ros::{
+    ConfigWords, Configuration, Priority, Reactions, Reactor, Time, Trigger, config,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::motion::actuation::Head;

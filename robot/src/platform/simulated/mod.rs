@@ -5,7 +5,7 @@ mod witness;
 
 use darwin_field::Dimensions;
 use darwin_simulator::{Pace, RobotId, Settings, Simulation, World};
-use nuclear_ros::{Configuration, Configured, PlantHandle, Reactions, Reactor, Stopping, Trigger};
+use nuclear_ros::{ConfigWords, Configuration, PlantHandle, Reactions, Reactor, Stopping, Trigger};
 
 use self::line_up::LineUp;
 pub(crate) use self::line_up::{Entrant, Team};
@@ -106,7 +106,7 @@ impl Simulator {
     fn start(&mut self, plant: PlantHandle) -> Option<SimulatorTruth> {
         let clock = plant.clock().clone();
         let started = clock.now();
-        let pace = match clock.is_virtual() {
+        let pace = match clock.is_simulated() {
             true => Pace::Virtual,
             false => Pace::Real,
         };

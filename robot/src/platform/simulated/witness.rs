@@ -61,7 +61,7 @@ impl Witness {
         let truth = self.simulation.with_world(|world| world.truth(self.robot));
         Some(SimulatorTruth {
             // The world's own time is in whole steps.
-            simulated: match plant.clock().is_virtual() {
+            simulated: match plant.clock().is_simulated() {
                 true => plant.clock().now().abs_diff(started),
                 false => truth.time,
             },

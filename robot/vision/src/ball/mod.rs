@@ -70,7 +70,7 @@ pub struct BallSettings {
 
 impl ConfigFile for BallSettings {
     const FILE: &str = "ball_detector.yaml";
-    const DEFAULTS: &str = include_str!("../../../config/ball_detector.yaml");
+    const DEFAULTS: &str = include_str!("../../config/ball_detector.yaml");
 }
 
 impl Default for BallSettings {

@@ -4,7 +4,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use nuclear_ros_config::{Configuration, Configured, positive};
+use nuclear_ros_config::{ConfigWords, Configuration, positive};
 use nuclear_ros_core::{Emit, Message, PowerPlant, Probe, Reactions, Reactor, SteppedPlant};
 use nuclear_ros_core::{Time, TimeTravel};
 use nuclear_ros_interfaces::msg::diagnostic_msgs::DiagnosticArray;

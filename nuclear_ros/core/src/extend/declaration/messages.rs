@@ -90,12 +90,12 @@ impl Declaration {
     }
 
     /// Makes each task work in the source of its trigger.
-    pub fn follow_trigger_handle(&mut self) {
+    pub fn set_per_source(&mut self) {
         self.0.scope = Scope::OfTrigger;
     }
 
     /// Whether each task works in the source of its trigger.
-    pub fn follows_trigger_handle(&self) -> bool {
+    pub fn is_per_source(&self) -> bool {
         self.0.scope == Scope::OfTrigger
     }
 }

@@ -103,7 +103,7 @@ impl Declaration {
 
     /// Attaches a value that code called from the reaction's tasks can ask for, through
     /// [`CurrentTask`](crate::CurrentTask).
-    pub fn attach(&mut self, value: impl Any + Send + Sync) {
+    pub fn add_scope(&mut self, value: impl Any + Send + Sync) {
         self.0.attachments.push(Arc::new(value));
     }
 }

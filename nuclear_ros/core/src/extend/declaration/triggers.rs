@@ -61,7 +61,7 @@ impl Declaration {
     }
 
     /// How many message types and other triggers the reaction has so far.
-    pub fn triggers(&self) -> usize {
+    pub fn trigger_count(&self) -> usize {
         self.0.subscriptions.len() + self.0.other_triggers
     }
 

@@ -8,7 +8,7 @@ mod velocity;
 use std::time::Duration;
 
 use nuclear_ros::director::{Is, Pack, Provide, Providers, Start};
-use nuclear_ros::{Configuration, Configured, Priority, Reactions, Reactor, Time, Trigger};
+use nuclear_ros::{ConfigWords, Configuration, Priority, Reactions, Reactor, Time, Trigger};
 
 use self::gait::Gait;
 use self::pose::Poser;

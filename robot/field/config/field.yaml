@@ -1,0 +1,1 @@
+../../config/field.yaml

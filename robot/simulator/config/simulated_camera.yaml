@@ -1,0 +1,1 @@
+../../config/simulated_camera.yaml

@@ -1,0 +1,1 @@
+../../config/ball_detector.yaml

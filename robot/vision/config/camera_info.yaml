@@ -1,0 +1,1 @@
+../../config/camera_info.yaml

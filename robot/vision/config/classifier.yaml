@@ -1,0 +1,1 @@
+../../config/classifier.yaml

@@ -1,0 +1,1 @@
+../../config/line_detector.yaml

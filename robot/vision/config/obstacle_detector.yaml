@@ -1,0 +1,1 @@
+../../config/obstacle_detector.yaml
