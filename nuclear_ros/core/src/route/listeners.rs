@@ -5,6 +5,7 @@ use crate::extend::{AnyMessage, Cause, Outbox};
 use crate::reaction::{Reaction, contain};
 use crate::scheduler::SpareKey;
 use crate::sync::Mutex;
+use crate::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use crate::{DropReason, Source};
 use arc_swap::ArcSwap;
 use std::any::Any;
@@ -16,7 +17,9 @@ pub(crate) struct Listeners {
     lists: ArcSwap<Lists>,
     /// Names the subscriber if that is the only listener, as it is for most types.
     pub(super) sole: SpareKey,
-    /// Held while those two are changed.
+    /// Whether the lists hold any, which is far cheaper to read than they are.
+    has_any: AtomicBool,
+    /// Held while those three are changed.
     changing: Mutex<()>,
 }
 
@@ -59,9 +62,9 @@ impl Listeners {
         }
     }
 
+    #[inline]
     pub(super) fn is_empty(&self) -> bool {
-        let lists = self.lists.load();
-        lists.subscribers.is_empty() && lists.watchers.is_empty()
+        !self.has_any.load(Relaxed)
     }
 
     pub(crate) fn subscribe(&self, reaction: &Arc<Reaction>) {
@@ -92,6 +95,8 @@ impl Listeners {
         // An emit that comes in between reads the lists.
         self.sole.name(None);
         let old = self.lists.swap(new.clone());
+        let has_any = !(new.subscribers.is_empty() && new.watchers.is_empty());
+        self.has_any.store(has_any, Relaxed);
         if let ([sole], []) = (&*new.subscribers, &*new.watchers) {
             self.sole.name(Some(sole));
         }

@@ -54,9 +54,11 @@ impl<T: Message> Route<T> {
         sender: Sender,
         outbox: &mut Outbox,
     ) {
-        let message = Held::new(message);
         // The store comes first, so that no effect of this message can find an older one there.
-        self.store.write(&message, sender.source);
+        let is_heard = || !self.listeners.is_empty();
+        let Some(message) = (self.store).write(Held::new(message), sender.source, is_heard) else {
+            return;
+        };
         match self.listeners.sole.take() {
             Some(reaction) if reaction.takes_just::<(Trigger<T>,)>() => {
                 reaction.make_task((Trigger::of(message),), outbox);
@@ -79,6 +81,7 @@ impl<T: Message> Route<T> {
         let mut emitted = Emitted(Some(message), Sender { reactor, source });
         match sole {
             Some(reaction) => _ = reaction.offer(&mut emitted.cause(true), outbox),
+            None if self.listeners.is_empty() => {}
             None => self.listeners.offer(&mut emitted, source, outbox),
         }
     }

@@ -41,19 +41,36 @@ impl<T> Store<T> {
         self.depth.fetch_max(depth, Ordering::Relaxed);
     }
 
+    /// Keeps the message if it is read later. Gives it back, unless it is kept and not `is_heard`.
     #[inline]
-    pub(super) fn write(&self, message: &Held<T>, source: Source) {
-        let depth = self.depth.load(Ordering::Relaxed);
-        if depth > 0 {
-            self.push(message.share().clone(), source, depth);
+    pub(super) fn write(
+        &self,
+        message: Held<T>,
+        source: Source,
+        is_heard: impl FnOnce() -> bool,
+    ) -> Option<Held<T>> {
+        match self.depth.load(Ordering::Relaxed) {
+            0 => Some(message),
+            depth => (self.push(message.into(), source, depth, is_heard)).map(Held::from),
         }
     }
 
     #[inline(never)]
-    fn push(&self, message: Arc<T>, source: Source, depth: usize) {
-        let evicted = self.windows.lock().push(message, source, depth);
-        // Outside the lock: freeing a message may be slow, and runs the user's code.
+    fn push(
+        &self,
+        message: Arc<T>,
+        source: Source,
+        depth: usize,
+        is_heard: impl FnOnce() -> bool,
+    ) -> Option<Arc<T>> {
+        let mut windows = self.windows.lock();
+        // Asked under the lock, so a new listener that then reads the store misses no message.
+        let copy = is_heard().then(|| message.clone());
+        let evicted = windows.push(message, source, depth);
+        // Freeing a message may be slow, and runs the user's code.
+        drop(windows);
         drop(evicted);
+        copy
     }
 
     pub(super) fn keeps_only_the_newest(&self) -> bool {
