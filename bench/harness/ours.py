@@ -12,7 +12,14 @@ FLOOR = "floor"
 _TIMED = Cargo("timed", workspace=".", package="nuclear_ros_bench")
 _COUNTED = Cargo("counted", workspace=".", package="nuclear_ros_bench")
 _DIRECTED = Cargo("directed", workspace=".", package="nuclear_ros_bench", features="director")
-_TYPED = Cargo("typed", workspace=".", package="nuclear_ros_bench", features="many_types")
+_TYPED = Cargo(
+    "typed",
+    workspace=".",
+    package="nuclear_ros_bench",
+    features="many_types",
+    # In one unit, LLVM's time grows with the square of the types.
+    arguments=("--config=profile.release.package.nuclear_ros_bench.codegen-units=32",),
+)
 _OVER_RCL = Cargo(
     "mirror",
     workspace=".",

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use nuclear_ros::bridge::{Bridge, Request, Response, Serves};
-use nuclear_ros::config::{self, Configuration, ConfigWords};
+use nuclear_ros::config::{self, ConfigWords, Configuration};
 use nuclear_ros::msg::geometry_msgs::Twist;
 use nuclear_ros::observe::Logger;
 use nuclear_ros::srv::std_srvs::{Trigger, TriggerResponse};

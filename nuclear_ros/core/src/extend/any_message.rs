@@ -8,8 +8,8 @@ use std::sync::Arc;
 /// A message of any type, for tools that show or save it. Clones share the message, and are equal.
 #[derive(Clone)]
 pub struct AnyMessage {
-    message: Arc<dyn Erased>,
-    source: Source,
+    pub(crate) message: Shared,
+    pub(crate) source: Source,
 }
 
 impl AnyMessage {
@@ -72,7 +72,17 @@ impl Debug for AnyMessage {
     }
 }
 
-trait Erased: Any + Send + Sync {
+/// A message of any type.
+pub(crate) type Shared = Arc<dyn Erased>;
+
+/// Gives a message from the route of `T` its type again.
+#[inline]
+pub(crate) fn typed<T: Message>(message: Shared) -> Arc<T> {
+    let message: Arc<dyn Any + Send + Sync> = message;
+    message.downcast().expect("a route carries one type")
+}
+
+pub(crate) trait Erased: Any + Send + Sync {
     fn name(&self) -> &'static str;
     fn stamp(&self) -> Option<Time>;
     fn as_debug(&self) -> Option<&dyn Debug>;

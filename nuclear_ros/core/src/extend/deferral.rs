@@ -1,6 +1,6 @@
 //! Emits messages that are made only if something reads them.
 
-use super::{Declaration, Outbox, Output};
+use super::{Declaration, Outbox, Output, Shared};
 use crate::reaction::Link;
 use crate::route::{Complaint, Entry, Route};
 use crate::{BoxError, Message, ReactionHandle, Source};
@@ -76,7 +76,7 @@ impl Offer<'_> {
         }
         let maker = self.maker.clone();
         let recipe = move || match catch_unwind(AssertUnwindSafe(make)) {
-            Ok(Ok(message)) => Ok(message.map(Into::into)),
+            Ok(Ok(message)) => Ok(message.map(|message| message.into() as Shared)),
             Ok(Err(error)) => Err(maker.complaint(|| error)),
             Err(panic) => Err(maker.complaint(|| resume_unwind(panic))),
         };

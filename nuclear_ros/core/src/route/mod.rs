@@ -22,6 +22,7 @@ use crate::scheduler::Held;
 use crate::sync::Mutex;
 use crate::{Message, Source, Trigger};
 use std::any::Any;
+use std::marker::PhantomData;
 use std::sync::Arc;
 use table::Dock;
 
@@ -30,10 +31,11 @@ use listeners::{Handout, Listeners};
 
 pub(crate) struct Route<T> {
     pub(crate) listeners: Listeners,
-    pub(crate) store: Store<T>,
+    pub(crate) store: Store,
     /// The sources from which something has declared that it emits this type.
     emitters: Mutex<Vec<Source>>,
     dock: Arc<Dock>,
+    message: PhantomData<fn(T) -> T>,
 }
 
 impl<T: Message> Route<T> {
@@ -43,6 +45,7 @@ impl<T: Message> Route<T> {
             store: Store::new(),
             emitters: Mutex::default(),
             dock,
+            message: PhantomData,
         }
     }
 
@@ -55,8 +58,8 @@ impl<T: Message> Route<T> {
         outbox: &mut Outbox,
     ) {
         // The store comes first, so that no effect of this message can find an older one there.
-        let is_heard = || !self.listeners.is_empty();
-        let Some(message) = (self.store).write(Held::new(message), sender.source, is_heard) else {
+        let Some(message) = (self.store).write(Held::new(message), sender.source, &self.listeners)
+        else {
             return;
         };
         match self.listeners.sole.take() {
@@ -147,10 +150,7 @@ impl<T: Message> AnyRoute for Route<T> {
     }
 
     fn newest(&self) -> Vec<AnyMessage> {
-        let newest = self.store.newest_by_source().into_iter();
-        newest
-            .map(|(source, message)| AnyMessage::new(message).with_source(source))
-            .collect()
+        self.store.newest_of_each_source()
     }
 
     fn retain(&self, depth: usize) {

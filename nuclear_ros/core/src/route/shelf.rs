@@ -4,6 +4,7 @@
 //! a reader looks here only after it has found nothing, and other types never pay for the shelf.
 
 use crate::Source;
+use crate::extend::Shared;
 use crate::sync::Mutex;
 use smallvec::SmallVec;
 use std::sync::{Arc, OnceLock};
@@ -14,18 +15,18 @@ const MAX_UNMADE: (usize, usize) = (256, 16 << 20);
 /// Reports why a message could not be made. It may emit, so it runs with no lock held.
 pub(crate) type Complaint = Box<dyn FnOnce()>;
 
-type Recipe<T> = Box<dyn FnOnce() -> Result<Option<Arc<T>>, Complaint> + Send>;
+type Recipe = Box<dyn FnOnce() -> Result<Option<Shared>, Complaint> + Send>;
 
-pub(crate) struct Entry<T> {
+pub(crate) struct Entry {
     source: Source,
     bytes: usize,
-    recipe: Mutex<Option<Recipe<T>>>,
+    recipe: Mutex<Option<Recipe>>,
     /// `None` inside if the recipe gave nothing.
-    message: OnceLock<Option<Arc<T>>>,
+    message: OnceLock<Option<Shared>>,
 }
 
-impl<T> Entry<T> {
-    pub(crate) fn unmade(source: Source, bytes: usize, recipe: Recipe<T>) -> Self {
+impl Entry {
+    pub(crate) fn unmade(source: Source, bytes: usize, recipe: Recipe) -> Self {
         Self {
             source,
             bytes,
@@ -34,7 +35,7 @@ impl<T> Entry<T> {
         }
     }
 
-    pub(super) fn made(source: Source, message: Arc<T>) -> Self {
+    pub(super) fn made(source: Source, message: Shared) -> Self {
         Self {
             source,
             bytes: 0,
@@ -48,7 +49,7 @@ impl<T> Entry<T> {
     }
 
     /// Runs the recipe, or waits for the reader that is running it.
-    pub(super) fn make(&self, complaints: &mut Vec<Complaint>) -> Option<Arc<T>> {
+    pub(super) fn make(&self, complaints: &mut Vec<Complaint>) -> Option<Shared> {
         let make = || {
             let recipe = self.recipe.lock().take()?;
             recipe().unwrap_or_else(|complaint| {
@@ -60,12 +61,12 @@ impl<T> Entry<T> {
     }
 }
 
-pub(super) type Entries<T> = SmallVec<[Arc<Entry<T>>; 2]>;
+pub(super) type Entries = SmallVec<[Arc<Entry>; 2]>;
 
 /// Entries, oldest first. Older ones stay until a newer one of their source has turned out good.
-pub(super) struct Shelf<T>(Vec<Arc<Entry<T>>>);
+pub(super) struct Shelf(Vec<Arc<Entry>>);
 
-impl<T> Shelf<T> {
+impl Shelf {
     pub(super) fn new() -> Self {
         Self(Vec::new())
     }
@@ -79,21 +80,21 @@ impl<T> Shelf<T> {
         self.0.len() < MAX_UNMADE.0 && bytes.fold(0, usize::saturating_add) < MAX_UNMADE.1
     }
 
-    pub(super) fn push(&mut self, entry: Entry<T>) {
+    pub(super) fn push(&mut self, entry: Entry) {
         self.0.push(Arc::new(entry));
     }
 
     /// The entries of `source`, or of all sources.
-    pub(super) fn of(&self, source: Option<Source>) -> Entries<T> {
-        let wanted = |entry: &&Arc<Entry<T>>| source.is_none_or(|source| source == entry.source);
+    pub(super) fn of(&self, source: Option<Source>) -> Entries {
+        let wanted = |entry: &&Arc<Entry>| source.is_none_or(|source| source == entry.source);
         self.0.iter().filter(wanted).cloned().collect()
     }
 
     /// Removes and returns the entries that no reader can need any more.
     #[must_use = "they are to be dropped outside the store's lock"]
-    pub(super) fn tidy(&mut self) -> Vec<Arc<Entry<T>>> {
+    pub(super) fn tidy(&mut self) -> Vec<Arc<Entry>> {
         let mut settled = SmallVec::<[Source; 4]>::new();
-        let is_useless = |entry: &mut Arc<Entry<T>>| match entry.message.get() {
+        let is_useless = |entry: &mut Arc<Entry>| match entry.message.get() {
             _ if settled.contains(&entry.source) => true,
             Some(None) => true,
             Some(Some(_)) => {

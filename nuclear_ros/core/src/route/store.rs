@@ -1,31 +1,35 @@
 //! The latest messages of one type, kept only if something reads them later.
+//!
+//! It does not know the type, or compiling it would be most of what each message costs a build.
 
+use super::listeners::Listeners;
 use super::shelf::{Entries, Entry, Shelf};
-use crate::Source;
+use crate::extend::{AnyMessage, Shared, typed};
 use crate::scheduler::Held;
 use crate::sync::Mutex;
 use crate::sync::atomic::{AtomicUsize, Ordering};
+use crate::{Message, Source};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// Messages, oldest first.
-type Window<T> = VecDeque<Arc<T>>;
+type Window = VecDeque<Shared>;
 
-pub(crate) struct Store<T> {
+pub(crate) struct Store {
     /// The most messages that any reader asked for.
     depth: AtomicUsize,
-    windows: Mutex<Windows<T>>,
+    windows: Mutex<Windows>,
 }
 
-struct Windows<T> {
-    all: Window<T>,
+struct Windows {
+    all: Window,
     /// Empty until a message comes from a named source, which in most plants is never.
-    by_source: Vec<(Source, Window<T>)>,
+    by_source: Vec<(Source, Window)>,
     /// What is older than the messages in the windows, if any was ever deferred.
-    shelf: Shelf<T>,
+    shelf: Shelf,
 }
 
-impl<T> Store<T> {
+impl Store {
     pub(super) fn new() -> Self {
         Self {
             depth: AtomicUsize::new(0),
@@ -33,6 +37,7 @@ impl<T> Store<T> {
         }
     }
 
+    #[inline]
     pub(super) fn is_kept(&self) -> bool {
         self.depth.load(Ordering::Relaxed) > 0
     }
@@ -41,32 +46,26 @@ impl<T> Store<T> {
         self.depth.fetch_max(depth, Ordering::Relaxed);
     }
 
-    /// Keeps the message if it is read later. Gives it back, unless it is kept and not `is_heard`.
+    /// Keeps the message if it is read later. Gives it back, unless it is kept and has no `listeners`.
     #[inline]
-    pub(super) fn write(
+    pub(super) fn write<T: Message>(
         &self,
         message: Held<T>,
         source: Source,
-        is_heard: impl FnOnce() -> bool,
+        listeners: &Listeners,
     ) -> Option<Held<T>> {
-        match self.depth.load(Ordering::Relaxed) {
-            0 => Some(message),
-            depth => (self.push(message.into(), source, depth, is_heard)).map(Held::from),
+        if !self.is_kept() {
+            return Some(message);
         }
+        let heard = self.push(Arc::<T>::from(message), source, listeners)?;
+        Some(typed::<T>(heard).into())
     }
 
-    #[inline(never)]
-    fn push(
-        &self,
-        message: Arc<T>,
-        source: Source,
-        depth: usize,
-        is_heard: impl FnOnce() -> bool,
-    ) -> Option<Arc<T>> {
+    fn push(&self, message: Shared, source: Source, listeners: &Listeners) -> Option<Shared> {
         let mut windows = self.windows.lock();
         // Asked under the lock, so a new listener that then reads the store misses no message.
-        let copy = is_heard().then(|| message.clone());
-        let evicted = windows.push(message, source, depth);
+        let copy = (!listeners.is_empty()).then(|| message.clone());
+        let evicted = windows.push(message, source, self.depth.load(Ordering::Relaxed));
         // Freeing a message may be slow, and runs the user's code.
         drop(windows);
         drop(evicted);
@@ -78,7 +77,7 @@ impl<T> Store<T> {
     }
 
     /// Makes an unmade message the newest, unless the shelf is full.
-    pub(crate) fn defer(&self, entry: Entry<T>) -> bool {
+    pub(crate) fn defer(&self, entry: Entry) -> bool {
         let mut windows = self.windows.lock();
         let emptied = windows.move_to_shelf(entry.source());
         let useless = windows.shelf.tidy();
@@ -91,15 +90,15 @@ impl<T> Store<T> {
         has_room
     }
 
+    /// The newest message that a reaction in `source` sees.
+    pub(crate) fn newest(&self, source: Source) -> Option<Shared> {
+        self.read(source, |window| window.back().cloned())
+    }
+
     /// Shows `read` the messages that a reaction in `source` sees.
-    pub(crate) fn read<R>(&self, source: Source, read: impl FnOnce(&Window<T>) -> R) -> R {
+    pub(crate) fn read<R>(&self, source: Source, read: impl FnOnce(&Window) -> R) -> R {
         let windows = self.windows.lock();
-        let window = if source == Source::NONE || windows.by_source.is_empty() {
-            &windows.all
-        } else {
-            // The first window is that of the messages from no source.
-            &windows.by_source[windows.position(source).unwrap_or(0)].1
-        };
+        let window = windows.seen_from(source);
         if !window.is_empty() || windows.shelf.is_empty() {
             return read(window);
         }
@@ -108,7 +107,7 @@ impl<T> Store<T> {
     }
 
     #[cold]
-    fn read_shelf(&self, source: Source) -> Window<T> {
+    fn read_shelf(&self, source: Source) -> Window {
         let newest = match source {
             Source::NONE => self.newest_of(None),
             own => (self.newest_of(Some(own))).or_else(|| self.newest_of(Some(Source::NONE))),
@@ -117,7 +116,7 @@ impl<T> Store<T> {
     }
 
     /// The newest message of one source, or of all, which may have to be made first.
-    fn newest_of(&self, source: Option<Source>) -> Option<Arc<T>> {
+    fn newest_of(&self, source: Option<Source>) -> Option<Shared> {
         let windows = self.windows.lock();
         let stored = match source {
             Some(own) if !windows.by_source.is_empty() => {
@@ -134,7 +133,7 @@ impl<T> Store<T> {
         self.make_newest(&entries)
     }
 
-    fn make_newest(&self, entries: &Entries<T>) -> Option<Arc<T>> {
+    fn make_newest(&self, entries: &Entries) -> Option<Shared> {
         let mut complaints = Vec::new();
         let mut newest_first = entries.iter().rev();
         let newest = newest_first.find_map(|entry| entry.make(&mut complaints));
@@ -144,7 +143,7 @@ impl<T> Store<T> {
         newest
     }
 
-    pub(crate) fn newest_by_source(&self) -> Vec<(Source, Arc<T>)> {
+    pub(crate) fn newest_by_source(&self) -> Vec<(Source, Shared)> {
         let windows = self.windows.lock();
         if windows.shelf.is_empty() {
             return windows.newest_by_source();
@@ -158,6 +157,11 @@ impl<T> Store<T> {
         sources.into_iter().filter_map(newest).collect()
     }
 
+    pub(super) fn newest_of_each_source(&self) -> Vec<AnyMessage> {
+        let newest = self.newest_by_source().into_iter();
+        Vec::from_iter(newest.map(|(source, message)| AnyMessage { message, source }))
+    }
+
     pub(super) fn close(&self) {
         self.depth.store(0, Ordering::Relaxed);
         let windows = std::mem::replace(&mut *self.windows.lock(), Windows::new());
@@ -165,7 +169,7 @@ impl<T> Store<T> {
     }
 }
 
-impl<T> Windows<T> {
+impl Windows {
     fn new() -> Self {
         Self {
             all: Window::new(),
@@ -174,12 +178,21 @@ impl<T> Windows<T> {
         }
     }
 
+    #[inline]
+    fn seen_from(&self, source: Source) -> &Window {
+        if source == Source::NONE || self.by_source.is_empty() {
+            return &self.all;
+        }
+        // The first window is that of the messages from no source.
+        &self.by_source[self.position(source).unwrap_or(0)].1
+    }
+
     fn position(&self, source: Source) -> Option<usize> {
         self.by_source.iter().position(|(own, _)| *own == source)
     }
 
-    fn newest_by_source(&self) -> Vec<(Source, Arc<T>)> {
-        let newest = |source, window: &Window<T>| Some((source, window.back()?.clone()));
+    fn newest_by_source(&self) -> Vec<(Source, Shared)> {
+        let newest = |source, window: &Window| Some((source, window.back()?.clone()));
         if self.by_source.is_empty() {
             return Vec::from_iter(newest(Source::NONE, &self.all));
         }
@@ -191,7 +204,7 @@ impl<T> Windows<T> {
 
     /// Shelves the newest of each source, and leaves `source` with a window of its own. Returns what
     /// the windows held, which are all empty now.
-    fn move_to_shelf(&mut self, source: Source) -> Vec<Arc<T>> {
+    fn move_to_shelf(&mut self, source: Source) -> Vec<Shared> {
         let mut newest = self.newest_by_source();
         let last = self.all.back();
         newest.sort_by_key(|(_, message)| last.is_some_and(|last| Arc::ptr_eq(last, message)));
@@ -210,8 +223,8 @@ impl<T> Windows<T> {
     }
 
     /// Returns the messages that no longer fit.
-    fn push(&mut self, message: Arc<T>, source: Source, depth: usize) -> [Option<Arc<T>>; 2] {
-        let push = |window: &mut Window<T>, message| {
+    fn push(&mut self, message: Shared, source: Source, depth: usize) -> [Option<Shared>; 2] {
+        let push = |window: &mut Window, message| {
             let evicted = (window.len() >= depth).then(|| window.pop_front());
             window.push_back(message);
             evicted.flatten()

@@ -23,12 +23,14 @@ struct Table {
 
 impl Routes {
     pub(crate) fn of<T: Message>(&self) -> Arc<Route<T>> {
-        let Table { by_type, dock } = &mut *self.0.lock();
-        let route = by_type
-            .entry(TypeId::of::<T>())
-            .or_insert_with(|| Arc::new(Route::<T>::new(dock.clone())));
-        let route: Arc<dyn Any + Send + Sync> = route.clone();
+        let route: Arc<dyn Any + Send + Sync> =
+            self.filed_as(TypeId::of::<T>(), |dock| Arc::new(Route::<T>::new(dock)));
         route.downcast().expect("routes are filed by their type")
+    }
+
+    fn filed_as(&self, id: TypeId, make: fn(Arc<Dock>) -> Arc<dyn AnyRoute>) -> Arc<dyn AnyRoute> {
+        let Table { by_type, dock } = &mut *self.0.lock();
+        (by_type.entry(id).or_insert_with(|| make(dock.clone()))).clone()
     }
 
     pub(crate) fn of_node(&self, node: &Node) -> Option<Arc<dyn AnyRoute>> {

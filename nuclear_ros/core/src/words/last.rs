@@ -56,7 +56,7 @@ impl<const N: usize, W> Last<N, W> {
     {
         const { assert!(N > 0, "`Last` needs a window of at least one message") };
         let window: Box<[W]> = history.inspect(cause.source(), |messages| {
-            messages.newest(N).cloned().map(W::from).collect()
+            messages.newest(N).map(|it| it.to_arc().into()).collect()
         });
         match window.is_empty() {
             true => Err(DropReason::Missing(T::name())),

@@ -11,7 +11,7 @@ pub use max_age::MaxAge;
 pub use nearest::Nearest;
 
 use self::rewind::SinceRewind;
-use crate::extend::{Cause, Declaration};
+use crate::extend::{Cause, Declaration, RetainedMessage};
 use crate::{Clock, DropReason, Message, Time, names};
 use std::sync::Arc;
 
@@ -63,7 +63,7 @@ impl<T: Message> Timeline<T> {
                 .rev()
                 .filter(|(stamp, _)| *stamp > moment)
                 .min_by_key(|(stamp, _)| *stamp);
-            let own = |(stamp, message): (Time, &Arc<T>)| (stamp, message.clone());
+            let own = |(stamp, message): (Time, RetainedMessage<'_, T>)| (stamp, message.to_arc());
             match (before, after) {
                 (Some(before), Some(after)) if before.0 < moment => {
                     Some(Around::Between(own(before), own(after)))

@@ -33,9 +33,7 @@ impl<T: Message> SinceRewind<T> {
         self.history.inspect(source, |messages| {
             let boundaries = self.boundaries.lock();
             let position = |boundary: &Weak<T>| {
-                let is_it =
-                    |message: &Arc<T>| std::ptr::eq(Arc::as_ptr(message), boundary.as_ptr());
-                messages.clone().rposition(is_it)
+                (messages.clone()).rposition(|message| std::ptr::eq(&*message, boundary.as_ptr()))
             };
             let alive = boundaries.iter().filter(|it| it.strong_count() > 0);
             let hidden = alive.filter_map(position).max().map_or(0, |last| last + 1);
