@@ -42,7 +42,7 @@ pub(crate) fn run(input: &[u8]) -> bool {
 
 pub(crate) fn seeds() -> Vec<Vec<u8>> {
     let seeds = [
-        "own\t--ros-args\t-r\t__ns:=/team\t-r\tnode:__node:=n\t-r\trostopic://~/chatter:={node}/talk\t--\ta:=b",
+        "own\t--ros-args\t-r\t__ns:=/team\t-r\tnode:__node:=n\t-r\trostopic://~/chatter:=~/talk\t--\ta:=b",
         "--ros-args\t-p\twalk.period:=2\t-p\tnode:walk.path:=[[1, 2]]\t-p\tuse_sim_time:=true\t-e\t/safe",
         "--ros-args\t--log-level\tnode.Walker:=debug\t--disable-rosout-logs\t-p\tbridge.imports.chatter.max_rate:=5",
         "--ros-args\t--params-file\t\0/**:\n  ros__parameters:\n    walk: {steps: 9, label: 'a'}\n/*/node:\n  ros__parameters: {}",
