@@ -12,7 +12,7 @@ use std::time::Duration;
 use stopwatch::{Plan, now_ns};
 
 pub(crate) fn run(plan: Plan, topic: Topic, width: u32, height: u32) -> Result<(), Box<dyn Error>> {
-    let bridge = Bridge::new("bench_publisher").export_with(topic, |image: &Image| image.clone());
+    let bridge = Bridge::new("bench_publisher").export::<Image, Image>(topic);
     let counters = bridge.counters();
     let plant = trial::plant().install(bridge);
     let images = plant.emitter();
