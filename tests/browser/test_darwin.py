@@ -57,6 +57,8 @@ def test_the_whole_graph_fits_a_laptop_with_no_reactor_on_another(page):
     with running(*DARWIN, "--fast", "--inspector", "0") as darwin:
         page.goto(f"{darwin.url}#graph")
         expect(page.locator(".reactor.active", has_text="BallDetector")).to_be_visible()
+        # The hidden panels load too, and would rightly complain if the program ended meanwhile.
+        expect(page.locator(".panel:not(:has(canvas))")).to_have_count(0)
     boxes = page.locator(".reactor rect").evaluate_all(
         "all => all.map(box => box.getBoundingClientRect().toJSON())"
     )
