@@ -1,6 +1,5 @@
 //! A timer's reaction sends an image, and the bridge exports it.
 
-use nuclear_ros::Emit;
 use nuclear_ros::bridge::{Bridge, Topic, TopicCounters};
 use nuclear_ros::msg::builtin_interfaces::Time;
 use nuclear_ros::msg::sensor_msgs::Image;
@@ -19,7 +18,7 @@ pub(crate) fn run(plan: Plan, topic: Topic, width: u32, height: u32) -> Result<(
     let (camera, finish) = Ticker::new(plan, move |number| capture(number, width, height));
 
     trial::run_during(plant, move |plant| {
-        wait_for_subscriber(&images, &counters)?;
+        wait_for_subscriber(|| images.send(capture(0, width, height)), &counters)?;
         sleep(Duration::from_millis(200));
         plant.install(camera).or(Err("the timer was refused"))?;
         finish()?;
@@ -30,9 +29,9 @@ pub(crate) fn run(plan: Plan, topic: Topic, width: u32, height: u32) -> Result<(
 }
 
 /// An export counts nothing until it has a subscriber. The probes pass for the warm-up's first.
-fn wait_for_subscriber(images: &Emit<Image>, counters: &TopicCounters) -> Result<(), &'static str> {
+fn wait_for_subscriber(probe: impl Fn(), counters: &TopicCounters) -> Result<(), &'static str> {
     for _ in 0..500 {
-        images.send(capture(0, 0, 0));
+        probe();
         sleep(Duration::from_millis(20));
         if counters.read().iter().any(|counts| counts.total > 0) {
             return Ok(());
