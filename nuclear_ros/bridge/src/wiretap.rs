@@ -164,12 +164,16 @@ impl Line {
 
     /// Hands a subscription a payload, as if another node had published it.
     pub fn feed(&self, payload: &[u8]) {
+        self.deliver(payload.to_vec());
+    }
+
+    fn deliver(&self, payload: Vec<u8>) {
         let End::In(on_payload) = &self.end else {
             return;
         };
         // An import is overheard later, in the task that takes it, so that a replay can do the same.
         if self.declared().is_none() {
-            self.endpoint.audience.hear(payload);
+            self.endpoint.audience.hear(&payload);
         }
         on_payload(payload);
     }
@@ -244,9 +248,9 @@ impl Node for Tapped {
         let line = Arc::new(Line { endpoint, end });
         self.tap.add(&line);
         let (tap, fed) = (self.tap.clone(), line.clone());
-        let on_payload = Box::new(move |payload: &[u8]| {
+        let on_payload = Box::new(move |payload| {
             if !tap.is_muted.load(Relaxed) {
-                fed.feed(payload);
+                fed.deliver(payload);
             }
         });
         let inner = self.node.subscribe(topic, on_payload)?;

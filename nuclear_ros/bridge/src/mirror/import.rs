@@ -19,7 +19,7 @@ use crate::{Bridge, Error};
 const MAX_DEFERRED_BYTES: usize = 1 << 20;
 
 /// A message as it arrived.
-type Payload = Arc<[u8]>;
+type Payload = Arc<Vec<u8>>;
 
 pub(super) fn import<R: RosMessage, O: Output>(
     reactions: &mut Reactions<Bridge>,
@@ -48,15 +48,15 @@ pub(super) fn import<R: RosMessage, O: Output>(
         let (tally, failures) = (mirror.tally.clone(), mirror.tally.clone());
         let deferral = declaration.deferral(move || failures.update(|counts| counts.failed += 1));
         let audience = mirror.endpoint.audience.clone();
-        on_payload = Some(Box::new(move |bytes: &[u8]| {
-            let payload = Payload::from(bytes);
+        on_payload = Some(Box::new(move |payload: Vec<u8>| {
+            let (bytes, payload) = (payload.len(), Payload::new(payload));
             let (kept, decode) = (payload.clone(), decode.clone());
             let may_defer =
-                bytes.len() <= MAX_DEFERRED_BYTES && backlog.is_clear() && audience.is_empty();
-            if may_defer && deferral.offer(bytes.len(), move || decode(kept)) {
+                bytes <= MAX_DEFERRED_BYTES && backlog.is_clear() && audience.is_empty();
+            if may_defer && deferral.offer(bytes, move || decode(kept)) {
                 tally.update(|counts| counts.total += 1);
             } else {
-                backlog.send(payload, bytes.len());
+                backlog.send(payload, bytes);
             }
         }));
     });

@@ -237,7 +237,7 @@ fn export_to_a_stalled_subscriber(topic: Topic, length: usize) -> (usize, u64) {
     let (bridge, peer) = bridge_and_peer();
     let ((stalls, has_stalled), (release, released)) = (channel(), channel::<()>());
     let released = Mutex::new(released);
-    let stall = move |_: &[u8]| {
+    let stall = move |_| {
         _ = stalls.send(());
         _ = released.lock().recv_timeout(2 * PATIENCE);
     };

@@ -96,7 +96,7 @@ impl Host {
     ) -> Result<Inlet, Error> {
         let endpoint = self.built_in::<R>(topic, qos)?;
         let refusals = Refusals::on(endpoint.name.clone());
-        let on_payload = Box::new(move |bytes: &[u8]| match R::decode(bytes) {
+        let on_payload = Box::new(move |bytes: Vec<u8>| match R::decode(&bytes) {
             Ok(message) => receive(message, &refusals),
             Err(error) => refusals.count(&error),
         });

@@ -32,8 +32,8 @@ impl<N: Node> Node for Limited<N> {
         on_payload: OnPayload,
     ) -> Result<Box<dyn Subscription>, Error> {
         let endpoint = topic.clone();
-        let on_payload = move |payload: &[u8]| {
-            if admit(&endpoint, payload) {
+        let on_payload = move |payload: Vec<u8>| {
+            if admit(&endpoint, &payload) {
                 on_payload(payload);
             }
         };

@@ -173,7 +173,7 @@ impl Node for Member {
             writers
                 .filter(|writer| writer.reaches(&reader))
                 .flat_map(Writer::unexpired)
-                .for_each(|payload| (reader.on_payload)(payload));
+                .for_each(|payload| (reader.on_payload)(payload.to_vec()));
         }
         let id = graph.new_id();
         graph.readers.insert(id, reader);
@@ -221,7 +221,7 @@ impl Publisher for Member {
         let readers = graph.readers.values();
         readers
             .filter(|reader| writer.reaches(reader))
-            .for_each(|reader| (reader.on_payload)(payload));
+            .for_each(|reader| (reader.on_payload)(payload.to_vec()));
         Ok(())
     }
 }

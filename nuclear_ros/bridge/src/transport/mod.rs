@@ -127,7 +127,8 @@ pub(crate) type GiveUp<'a> = &'a dyn Fn() -> bool;
 pub(crate) type OnDemand = Box<dyn Fn(bool) + Send + Sync>;
 
 /// Hears each payload that another node publishes: CDR with its header, not yet checked.
-pub(crate) type OnPayload = Box<dyn Fn(&[u8]) + Send + Sync>;
+/// It is owned, so that one which the transport has just joined from fragments needs no second copy.
+pub(crate) type OnPayload = Box<dyn Fn(Vec<u8>) + Send + Sync>;
 
 /// A node on some transport. It never hears, nor counts as demand for, its own publications.
 /// It may call its own services.

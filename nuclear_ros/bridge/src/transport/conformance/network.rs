@@ -86,7 +86,7 @@ impl Network {
 
     pub(crate) fn reader(&self, node: &dyn Node, qos: Qos) -> Reader {
         let (sender, payloads) = channel();
-        let on_payload = Box::new(move |payload: &[u8]| _ = sender.send(payload.to_vec()));
+        let on_payload = Box::new(move |payload| _ = sender.send(payload));
         Reader {
             _subscription: node.subscribe(&self.topic(qos), on_payload).unwrap(),
             payloads,

@@ -116,7 +116,7 @@ impl Scene {
 
     fn inbox<R: RosMessage>(&self, name: &str, qos: Qos) -> Inbox<R> {
         let (sender, messages) = channel();
-        let hear = Box::new(move |payload: &[u8]| _ = sender.send(R::decode(payload).unwrap()));
+        let hear = Box::new(move |payload: Vec<u8>| _ = sender.send(R::decode(&payload).unwrap()));
         let subscription = self.peer.subscribe(&self.topic::<R>(name, qos), hear);
         Inbox(messages, subscription.unwrap())
     }

@@ -153,7 +153,7 @@ fn rcl_keeps_only_the_depth_for_a_stalled_reader_and_reports_the_rest_as_lost() 
     let writer = network.writer(&*a, qos);
     // The reader's thread waits in its callback until the test takes the payload.
     let (sender, payloads) = sync_channel(0);
-    let stall = Box::new(move |payload: &[u8]| _ = sender.send(payload[8]));
+    let stall = Box::new(move |payload: Vec<u8>| _ = sender.send(payload[8]));
     let _subscription = b.subscribe(&network.topic(qos), stall).unwrap();
     writer.send(&text(0, 3));
     assert_eq!(payloads.recv_timeout(PATIENCE), Ok(0));

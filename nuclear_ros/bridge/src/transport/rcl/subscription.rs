@@ -89,7 +89,7 @@ impl RclSubscription {
             {
                 self.gaps.note(gid, number, &self.endpoint);
             }
-            (self.on_payload)(buffer.bytes());
+            (self.on_payload)(buffer.bytes().to_vec());
         }
         Ok(())
     }

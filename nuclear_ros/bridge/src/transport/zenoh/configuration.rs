@@ -40,6 +40,10 @@ const DEFAULTS: &[(&str, &str)] = &[
         "transport/link/tx/queue/congestion_control/drop/max_wait_before_drop_fragments",
         "500000",
     ),
+    // A camera's frame fits in either. So the publisher does not take turns with the thread that
+    // writes, and the reader's buffers are used again rather than mapped and zeroed for each frame.
+    ("transport/link/tx/queue/size/data_low", "16"),
+    ("transport/link/rx/buffer_size", "1048576"),
 ];
 
 /// Room for a message's key and attachment.

@@ -1,6 +1,6 @@
 //! Publishers and subscriptions.
 //!
-//! Zenoh keeps a few batches for each link, and drops a message that finds them full. Only a message
+//! Zenoh keeps up to 16 batches for each link, and drops a message that finds them full. Only a message
 //! that Zenoh could block on has a queue of ours, the courier's. An arriving one is handed over on the
 //! thread that read it.
 
@@ -203,7 +203,7 @@ impl Receiver {
             .note(gid, number.try_into().unwrap_or(0), &self.endpoint);
         let lifespan = self.graph.lifespan(&self.endpoint.name, &gid);
         if lifespan.is_none_or(|lifespan| attachment.age() < lifespan) {
-            (self.on_payload)(&sample.payload().to_bytes());
+            (self.on_payload)(sample.payload().to_bytes().into_owned());
         }
     }
 }

@@ -77,7 +77,7 @@ fn text(data: &str) -> Vec<u8> {
 fn listen(node: &dyn Node, topic: &Endpoint) -> (Box<dyn Subscription>, Receiver<String>) {
     let (sender, texts) = channel();
     let hear =
-        move |payload: &[u8]| _ = sender.send(std_msgs::String::decode(payload).unwrap().data);
+        move |payload: Vec<u8>| _ = sender.send(std_msgs::String::decode(&payload).unwrap().data);
     (node.subscribe(topic, Box::new(hear)).unwrap(), texts)
 }
 
