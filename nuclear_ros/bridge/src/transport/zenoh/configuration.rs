@@ -40,9 +40,10 @@ const DEFAULTS: &[(&str, &str)] = &[
         "transport/link/tx/queue/congestion_control/drop/max_wait_before_drop_fragments",
         "500000",
     ),
-    // A camera's frame fits in either. So the publisher does not take turns with the thread that
-    // writes, and the reader's buffers are used again rather than mapped and zeroed for each frame.
+    // The most that Zenoh allows. With its 2, an export of a camera's frame keeps waiting for the
+    // thread that writes.
     ("transport/link/tx/queue/size/data_low", "16"),
+    // Room for such a frame. Past this, each batch is read into newly allocated memory.
     ("transport/link/rx/buffer_size", "1048576"),
 ];
 
