@@ -27,7 +27,7 @@ def ros2(installed, tmp_path_factory):
 
     launch = ["ros2", "launch", "nuclear_ros", "darwin.launch.py", "namespace:=one"]
     with launched(launch, environment, tmp_path_factory.mktemp("launch")) as darwin:
-        darwin.logs("ball at")
+        darwin.logs("found the ball")
         yield ros2
         darwin.stop()
 
