@@ -42,7 +42,7 @@ impl Accuracy {
     }
 }
 
-/// Counts values by their thousandths, so that a long run takes no more memory than a short one.
+/// Counts values by their thousandths, so that memory grows with their range and not their number.
 #[derive(Default)]
 struct Median(BTreeMap<u32, u64>);
 
