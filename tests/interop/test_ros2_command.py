@@ -11,7 +11,8 @@ from program import PATIENCE_S
 pytestmark = needs_ros2
 
 # With no daemon, which would outlive the test, each command discovers the network anew.
-ALONE = "--no-daemon --spin-time 3"
+# Fast DDS can take 3 s to find any node, and this allows for two such rounds.
+ALONE = "--no-daemon --spin-time 7"
 
 
 @pytest.fixture(scope="module")
